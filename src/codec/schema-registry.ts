@@ -1,6 +1,6 @@
 import type { Type } from 'avsc';
 import { LRUCache } from 'lru-cache';
-import { L2gaError, messageOf } from '../pair/error.js';
+import { L2gaError, messageOf, type ErrorCode } from '../pair/error.js';
 import { badRecord } from '../pair/validate.js';
 import { compileSchema } from './avro.js';
 
@@ -116,7 +116,7 @@ export class SchemaRegistry {
     }
   }
 
-  #error(code: string, problem: string): L2gaError {
+  #error(code: ErrorCode, problem: string): L2gaError {
     return new L2gaError(code, `The schema registry at ${this.#url} ${problem}`);
   }
 }

@@ -1,12 +1,10 @@
-import { L2gaError, messageOf } from '../pair/error.js';
+import { messageOf, retryOf } from '../pair/error.js';
 import type { KafkaClient } from './client.js';
-import { backOff, explain, isOutage } from './errors.js';
+import { backOff, explain } from './errors.js';
 import { GroupSession, type GroupOptions } from './group-session.js';
 
 export type { Batch, GroupOptions } from './group-session.js';
 
-/** No new connection mends these. */
-const FATAL = ['usage', 'denied', 'missing-topic', 'partitions', 'registry', 'pool'];
 /** Failures in a row, other than outages, with no progress between them. */
 const MOST_FAILURES = 6;
 
@@ -31,8 +29,8 @@ export async function consumeGroup<T = undefined>(kafka: KafkaClient, options: G
       const isSameBatch = session.failedAt !== undefined && session.failedAt === lastFailedAt;
       if (session.hasWorked && !isSameBatch) [attempts, failures] = [0, 0];
       lastFailedAt = session.failedAt;
-      const isFatal = error instanceof L2gaError && FATAL.includes(error.code);
-      if (isFatal || (!isOutage(error) && ++failures === MOST_FAILURES)) throw error;
+      const retry = retryOf(error);
+      if (retry === 'never' || (retry === 'a-few-times' && ++failures === MOST_FAILURES)) throw error;
       options.onState?.(messageOf(error));
       kafka.log?.warn({ group: options.group }, `${messageOf(error)}. Going on from the last commit when possible.`);
       await backOff(++attempts, signal);

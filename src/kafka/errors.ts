@@ -1,11 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { L2gaError, messageOf } from '../pair/error.js';
+import { isOutage, L2gaError, messageOf, type ErrorCode } from '../pair/error.js';
 import type { KafkaClient } from './client.js';
 
 type Failure = Error & { type?: string; retriable?: boolean };
 
-/** The codes of L2gaErrors that waiting may mend: Kafka or the schema registry is away, or Redis is. */
-const OUTAGES = ['unavailable', 'redis'];
 const REFUSED_CERTIFICATE = /certificate|altnames|alert|wrong version number/i;
 
 /**
@@ -17,7 +15,7 @@ export function explain({ address }: KafkaClient, thrown: unknown): unknown {
   let root: Failure = thrown;
   while (root.cause instanceof Error) root = root.cause;
   const { name, message, type = '' } = root;
-  const error = (code: string, text: string): L2gaError => new L2gaError(code, `Kafka at ${address} ${text}`);
+  const error = (code: ErrorCode, text: string): L2gaError => new L2gaError(code, `Kafka at ${address} ${text}`);
 
   if (root instanceof L2gaError) return root;
   if (/AUTHORIZATION_FAILED/.test(type)) return error('denied', `denied access (${type}); check the ACLs`);
@@ -35,10 +33,6 @@ export function explain({ address }: KafkaClient, thrown: unknown): unknown {
     return error('unavailable', `is not available: ${message}`);
   }
   return error('kafka', `failed a request: ${message}${type && ` (${type})`}`);
-}
-
-export function isOutage(error: unknown): boolean {
-  return error instanceof L2gaError && OUTAGES.includes(error.code);
 }
 
 /** Longer after each failure in a row, up to five seconds. Ends early if `signal` aborts. */

@@ -1,5 +1,6 @@
 import type { CleanOptions } from '../clean/options.js';
 import type { ModelInfo } from '../model/types.js';
+import type { ErrorCode } from '../pair/error.js';
 import type { Tally } from './tally.js';
 
 /** Pairs and results cross as JSON text, which is quicker than a structured clone of their many small objects. */
@@ -27,4 +28,4 @@ export interface CleanedLines {
 }
 
 export type Request = { [K in keyof Requests]: { kind: K; body: Requests[K] } }[keyof Requests];
-export type Reply = { body: Replies[keyof Replies] } | { error: string; code: string };
+export type Reply = { body: Replies[keyof Replies] } | { error: string; code: ErrorCode };
