@@ -1,4 +1,5 @@
 import js from '@eslint/js';
+import { importX } from 'eslint-plugin-import-x';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
@@ -37,6 +38,22 @@ export default tseslint.config(
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+  },
+  {
+    // An installed package has only its `dependencies`. The page is bundled when it is built, and may use the others.
+    files: ['src/**/*.ts'],
+    ignores: ['src/dashboard/web/**'],
+    plugins: { 'import-x': importX },
+    rules: {
+      'import-x/no-extraneous-dependencies': ['error', { devDependencies: false }],
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: "CallExpression[callee.callee.name='createRequire'][arguments.0.value=/^[^.]/]",
+          message: 'Call the function `require`, so that what it loads is checked against the dependencies.',
+        },
+      ],
+    },
   },
   ...oneWayImports,
 );

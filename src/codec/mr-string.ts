@@ -1,6 +1,5 @@
 // MRs that are written as one string, as in a table's cell.
-import { createRequire } from 'node:module';
-import type * as Yaml from 'yaml';
+import { parse as parseYaml, YAMLParseError } from 'yaml';
 import { LIMITS } from '../pair/limits.js';
 import type { Item } from '../pair/pair.js';
 import { pastLimit } from '../pair/validate.js';
@@ -72,10 +71,10 @@ export function parseLiteral(cell: string): unknown {
   if (cell.length > LIMITS.textLength) throw pastLimit('a cell', cell.length, 'characters', LIMITS.textLength);
   try {
     if (!/^[\s[{]*'/.test(cell)) return parseJson(cell);
-    // Python's lists and dicts are YAML too. Few files hold any, so the parser is loaded only then.
-    const yaml = createRequire(import.meta.url)('yaml') as typeof Yaml;
-    return yaml.parse(cell, { schema: 'failsafe', logLevel: 'error' }) as unknown;
-  } catch {
-    return undefined;
+    // Python's lists and dicts are YAML too.
+    return parseYaml(cell, { schema: 'failsafe', logLevel: 'error' }) as unknown;
+  } catch (error) {
+    if (error instanceof SyntaxError || error instanceof YAMLParseError) return undefined;
+    throw error;
   }
 }
