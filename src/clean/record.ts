@@ -1,6 +1,7 @@
 import type { ParsedPair, Parser } from '../align/parse.js';
 import { type CleanedPair, type Evidence, type Finding, SCHEMA_VERSION } from '../pair/finding.js';
 import type { Pair } from '../pair/pair.js';
+import { variantOptionsOf } from '../pair/variant.js';
 import { codePointOffsets } from '../text/offsets.js';
 import { type CleanOptions, DEFAULT_THRESHOLDS } from './options.js';
 import { refinedMrOf } from './refine.js';
@@ -30,10 +31,12 @@ export function recorder(
     const offsetOf = codePointOffsets(text);
     const findings: Finding[] = [];
     let noisy = false;
+    const variantOptions = variantOptionsOf(pair).map(keyOf);
     for (const { slot, item, verdict, textValue, places, reason, confidence: exact } of rulings) {
       const tableValue = item === null ? null : pair.mr[item].value;
-      const excuse =
-        off.size && off.has(keyOf(slot)) ? 'the slot is switched off' : words.length ? reason : 'there is no text';
+      let excuse = words.length ? reason : 'there is no text';
+      if (variantOptions.length && variantOptions.includes(keyOf(slot))) excuse = "it is a variant's own option";
+      if (off.size && off.has(keyOf(slot))) excuse = 'the slot is switched off';
       if (excuse !== undefined) {
         if (item === null) continue;
         findings.push({
