@@ -1,3 +1,4 @@
+import { compareCrawls, crawlTimeOf } from '../pair/crawl.js';
 import { contentId, identityOf, type Pair } from '../pair/pair.js';
 import { headerText, type Headers, type Position } from './record.js';
 
@@ -26,8 +27,7 @@ interface Crawl {
   first: Arrival;
   /** Of this appearance. */
   offset: number;
-  /** NaN if unknown. */
-  crawledAt: number;
+  crawledAt?: number;
 }
 
 export function firstArrival({ partition, offset, timestamp, headers }: Arrival & { headers: Headers }): Arrival {
@@ -107,7 +107,7 @@ function crawlOf(sighting: Sighting, pair?: Pair): Crawl {
   return {
     first: firstArrival(sighting),
     offset: Number(sighting.offset),
-    crawledAt: Date.parse(pair?.crawledAt ?? ''),
+    crawledAt: pair && crawlTimeOf(pair),
   };
 }
 
@@ -119,7 +119,7 @@ function isSameMessage({ first: a }: Crawl, { first: b }: Crawl): boolean {
 function isNewer(a: Crawl, b: Crawl): boolean {
   if (isSameMessage(a, b)) return a.offset > b.offset;
   const lead =
-    a.crawledAt - b.crawledAt ||
+    compareCrawls(a.crawledAt, b.crawledAt) ||
     (a.first.partition === b.first.partition
       ? Number(a.first.offset) - Number(b.first.offset)
       : a.first.timestamp - b.first.timestamp || a.first.partition - b.first.partition);

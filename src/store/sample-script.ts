@@ -1,3 +1,5 @@
+import { COMPARE_CRAWLS_LUA } from '../pair/crawl.js';
+
 /**
  * Changes the sample atomically. KEYS[1] is the prefix of its keys; ARGV is the capacity, then a JSON header and a
  * pair's JSON for each change. Users' strings appear in headers and key names only as hashes.
@@ -16,6 +18,8 @@
 export const SAMPLE_SCRIPT = `
 local call, at = redis.call, KEYS[1] .. ':'
 local capacity = tonumber(ARGV[1])
+
+${COMPARE_CRAWLS_LUA}
 
 local function resize(entry, by)
   local cell = entry.source .. entry.category
@@ -59,7 +63,7 @@ end
 local function put(entry, header, pair)
   if call('HEXISTS', at .. 'excluded', entry.source) == 1 then return end
   local old = find(entry.id)
-  if old and (entry.seed or (entry.crawledAt and old.crawledAt and entry.crawledAt < old.crawledAt)) then return end
+  if old and (entry.seed or compareCrawls(entry.crawledAt, old.crawledAt) < 0) then return end
   if old then drop(old) end
   call('HSET', at .. 'pairs', entry.id, pair)
   call('HSET', at .. 'entries', entry.id, header)

@@ -1,5 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
 import type { Redis } from 'ioredis';
+import { crawlTimeOf } from '../pair/crawl.js';
 import { L2gaError } from '../pair/error.js';
 import { contentId, identityOf, type Pair } from '../pair/pair.js';
 import { redisKey } from './redis.js';
@@ -110,7 +111,7 @@ function encode(change: SampleChange, capacity: number): [header: string, pair: 
     source: sourceGroup(source ?? ''),
     category: `c${hash(category ?? '')}`,
     content: hash(contentId(pair) + (category ?? '')),
-    crawledAt: Date.parse(crawledAt ?? '') || undefined,
+    crawledAt: crawlTimeOf(pair),
     priority: priorityOf(id, arrivedAt),
   };
   return [JSON.stringify(header), json];

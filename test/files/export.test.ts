@@ -38,10 +38,13 @@ const pair = (id: string, text: string, mr: Record<string, string>) => ({
 });
 // Cleaned as for a catalogue, which leaves an unmentioned item in.
 const CLEANED = [
-  cleanedWith(pair('a', 'A blue\nlamp', { Size: 'L', Colour: 'red' }), [
-    ['Colour', 'blue'],
-    ['Size', null, { applied: false, confidence: 0.9 }],
-  ]),
+  {
+    ...cleanedWith(pair('a', 'A blue\nlamp', { Size: 'L', Colour: 'red' }), [
+      ['Colour', 'blue'],
+      ['Size', null, { applied: false, confidence: 0.9 }],
+    ]),
+    policy: 'catalog' as const,
+  },
   cleanedWith(pair('b', 'A lamp in deep blue', { Colour: 'blue' })),
   cleanedWith(pair('c', 'a lamp in deep blue', { Colour: 'red' }), [
     ['Colour', 'blue', { applied: false, reason: 'rejected in review' }],
@@ -65,6 +68,23 @@ describe('a corpus', () => {
         .join(' | '),
     ).toBe(expected);
     expect(Object.values(manifest.counts.dropped).reduce((a, b) => a + b) + records().length).toBe(CLEANED.length);
+  });
+
+  it('keeps what cleaning decided, unless it has a threshold of its own', async () => {
+    const cleaned = cleanedWith(pair('a', 'A tall blue lamp', { Colour: 'red', Brand: 'Acme' }), [
+      ['Colour', 'blue', { applied: false, confidence: 0.95 }],
+      ['Brand', null, { applied: false, confidence: 0.95 }],
+      ['Size', 'tall', { applied: true, confidence: 0.4 }],
+    ]);
+    expect((await exported([cleaned])).records()[0].mr).toBe('Colour[red], Brand[Acme], Size[tall]');
+    expect((await exported([cleaned], { minConfidence: 0.9 })).records()[0].mr).toBe('Colour[blue]');
+  });
+
+  it('can leave out a noisy pair to which nothing was applied', async () => {
+    const unapplied = cleanedWith(pair('a', 'A blue lamp', { Colour: 'red' }), [
+      ['Colour', 'blue', { applied: false }],
+    ]);
+    expect((await exported([{ ...unapplied, noisy: true }], { disagreeing: 'drop' })).records()).toEqual([]);
   });
 
   it('is written as parallel lines or E2E CSV, and grouped by MR', async () => {

@@ -14,7 +14,10 @@ const settings = {
   policy: choice('"text" makes the MR say just what the text says; "catalog" drops no item', POLICIES, {
     default: 'text',
   }),
-  minConfidence: number('Believe no finding below this (default: as in cleaning)', { min: 0, max: 1 }),
+  minConfidence: number('Believe the findings that reach this (default: those that cleaning applied)', {
+    min: 0,
+    max: 1,
+  }),
   minItems: integer('Leave out a pair with fewer items', { default: 1, min: 0 }),
   maxWords: integer('Leave out a pair with a longer text', { min: 1 }),
   uniqueTexts: toggle('Leave out a pair that repeats an earlier text'),

@@ -1,5 +1,7 @@
 import { LRUCache } from 'lru-cache';
+import { compareCrawls, crawlTimeOf } from '../../pair/crawl.js';
 import type { CleanedPair } from '../../pair/finding.js';
+import { identityOf } from '../../pair/pair.js';
 import { changeOf, isNoise, scopeOf, slotOf, type Change, type Scope } from './cells.js';
 
 export type SampledChange = Change & { isNoise: boolean };
@@ -14,6 +16,8 @@ export interface SampleEntry extends Scope {
   group: string;
   slots: string[];
   changes: SampledChange[];
+  /** Only for a pair that says when it was crawled. */
+  crawl?: { identity: string; at: number };
 }
 
 export interface SampleLimits {
@@ -34,11 +38,14 @@ const LARGEST_SHARE = 1 / 50;
 /**
  * Recent examples of everything that the counts show, in bounded memory: a few pairs for each group, and the groups
  * that occurred last. Corrections have half of the room to themselves, so a flood of them cannot take the rest.
+ * It holds no crawl of a product beside a newer one.
  */
 export class Sample {
   readonly #limits: SampleLimits;
   readonly #groups: Record<Kind, LRUCache<string, SampleEntry[]>>;
   readonly #onDrop: (id: string) => void;
+  /** The entries that have a `crawl`, by its identity. */
+  readonly #crawls = new Map<string, SampleEntry[]>();
 
   constructor(limits: SampleLimits, onDrop: (id: string) => void, stored: SampleEntry[] = []) {
     this.#limits = limits;
@@ -47,7 +54,7 @@ export class Sample {
       new LRUCache({
         maxSize: limits.bytes / 2,
         sizeCalculation: (entries) => entries.reduce((sum, { bytes }) => sum + Math.max(bytes, LEAST_BYTES), 0),
-        dispose: (entries, _group, reason) => reason === 'evict' && entries.forEach(({ id }) => onDrop(id)),
+        dispose: (entries, _group, reason) => reason === 'evict' && entries.forEach((entry) => this.#forget(entry)),
       });
     this.#groups = { verdict: groups(), correction: groups() };
     for (const entry of stored.toSorted((a, b) => a.at - b.at)) this.#put(entry);
@@ -59,6 +66,14 @@ export class Sample {
 
   /** The pair's entry and its JSON, if it is taken. It joins the emptiest of its groups that has room. */
   offer(pair: CleanedPair, id: string, at: number): { entry: SampleEntry; json: string } | undefined {
+    const crawledAt = crawlTimeOf(pair);
+    const crawl = crawledAt === undefined ? undefined : { identity: identityOf(pair), at: crawledAt };
+    for (const rival of (crawl && this.#crawls.get(crawl.identity)) ?? []) {
+      const lead = compareCrawls(crawledAt, rival.crawl?.at);
+      if (lead < 0) return undefined;
+      if (lead > 0) this.#remove(rival);
+    }
+
     const scope = scopeOf(pair);
     const changes = pair.findings.flatMap((finding) => {
       const change = changeOf(finding);
@@ -74,7 +89,7 @@ export class Sample {
     const bytes = Buffer.byteLength(json);
     if (bytes > this.#limits.bytes * LARGEST_SHARE) return undefined;
     const slots = [...new Set(pair.findings.map(slotOf))];
-    const entry = { ...scope, id, at, bytes, group: emptiest.group, slots, changes };
+    const entry = { ...scope, id, at, bytes, group: emptiest.group, slots, changes, ...(crawl && { crawl }) };
     this.#put(entry);
     return { entry, json };
   }
@@ -83,8 +98,25 @@ export class Sample {
     const groups = this.#groups[kindOf(entry.group)];
     const held = groups.get(entry.group) ?? [];
     const replaces = isFull(entry.group, held);
-    if (replaces) this.#onDrop(held[0].id);
+    if (replaces) this.#forget(held[0]);
+    if (entry.crawl) this.#crawls.set(entry.crawl.identity, [...(this.#crawls.get(entry.crawl.identity) ?? []), entry]);
     groups.set(entry.group, [...held.slice(replaces ? 1 : 0), entry]);
+  }
+
+  #remove(entry: SampleEntry): void {
+    const groups = this.#groups[kindOf(entry.group)];
+    const others = groups.peek(entry.group)?.filter((each) => each !== entry) ?? [];
+    if (others.length > 0) groups.set(entry.group, others);
+    else groups.delete(entry.group);
+    this.#forget(entry);
+  }
+
+  #forget({ id, crawl }: SampleEntry): void {
+    this.#onDrop(id);
+    if (!crawl) return;
+    const others = this.#crawls.get(crawl.identity)?.filter((each) => each.id !== id) ?? [];
+    if (others.length > 0) this.#crawls.set(crawl.identity, others);
+    else this.#crawls.delete(crawl.identity);
   }
 }
 

@@ -30,8 +30,10 @@ export interface Counts {
 }
 
 export function exampleOf(cleaned: CleanedPair, options: ExportOptions): Example {
-  const { refinedMr, changed: disagrees } = reapply(cleaned, (finding) => isBelieved(finding, options));
-  const changed = disagrees && options.disagreeing === 'fix';
+  const { refinedMr, changed: differs } = reapply(cleaned, (finding) => isBelieved(finding, cleaned, options));
+  const changed = differs && options.disagreeing === 'fix';
+  // Under `--apply none` a pair is noisy though nothing was applied.
+  const disagrees = differs || (options.minConfidence === undefined && cleaned.noisy && cleaned.findings.some(isOpen));
   const mr = (changed ? refinedMr : cleaned.mr).map(({ slot, value }) => ({
     slot: oneLine(slot),
     value: oneLine(value),
@@ -41,12 +43,19 @@ export function exampleOf(cleaned: CleanedPair, options: ExportOptions): Example
   return { id, source, category, mr, text: oneLine(cleaned.text), changed, disagrees, modelVersion };
 }
 
-/** A finding with a `reason` was held back on purpose, as after a review. */
-function isBelieved({ verdict, confidence, reason }: Finding, { policy, minConfidence }: ExportOptions): boolean {
+/** The record's decision stands, unless export has a threshold of its own. A `reason` holds a finding back for good. */
+function isBelieved(finding: Finding, cleaned: CleanedPair, { policy, minConfidence }: ExportOptions): boolean {
+  const { verdict, confidence, applied, reason } = finding;
   if (verdict === 'supported' || verdict === 'unchecked' || reason !== undefined) return false;
-  return (
-    (verdict !== 'unmentioned' || policy === 'text') && confidence >= (minConfidence ?? DEFAULT_THRESHOLDS[verdict])
-  );
+  if (verdict === 'unmentioned' && policy === 'catalog') return false;
+  if (minConfidence !== undefined) return confidence >= minConfidence;
+  // Cleaning for a catalogue never decides on dropping an item.
+  const isUndecided = verdict === 'unmentioned' && cleaned.policy === 'catalog';
+  return applied || (isUndecided && confidence >= DEFAULT_THRESHOLDS.unmentioned);
+}
+
+function isOpen({ verdict, reason }: Finding): boolean {
+  return (verdict === 'contradicted' || verdict === 'missing') && reason === undefined;
 }
 
 /** The examples that pass the filters. `counts` is complete when they have all been taken. */

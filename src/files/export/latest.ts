@@ -1,3 +1,4 @@
+import { compareCrawls, crawlTimeOf } from '../../pair/crawl.js';
 import type { RefinedRecord } from '../../pair/finding.js';
 import { identityOf } from '../../pair/pair.js';
 import { exampleOf, type Example } from './examples.js';
@@ -19,10 +20,11 @@ interface Written {
 interface Kept extends Written {
   key?: string;
   origin: RefinedRecord['origin'];
+  crawledAt?: number;
   example: Example;
 }
 
-/** The latest record of each identity, unless a tombstone for its key or its identity came after it. */
+/** The newest crawl of each identity, unless a tombstone for its key or its identity came after it. */
 export async function* latestExamples(
   topic: AsyncIterable<TopicEntry>,
   options: ExportOptions,
@@ -35,7 +37,13 @@ export async function* latestExamples(
     const written = { partition: record.partition, timestamp: record.timestamp, order: order++ };
     if (refined) {
       const identity = identityOf(refined);
-      const next = { ...written, key, origin: refined.origin, example: exampleOf(refined, options) };
+      const next = {
+        ...written,
+        key,
+        origin: refined.origin,
+        crawledAt: crawlTimeOf(refined),
+        example: exampleOf(refined, options),
+      };
       const earlier = latest.get(identity);
       if (!earlier || supersedes(next, earlier)) latest.set(identity, next);
     } else if (key !== undefined && isAfter(written, tombstones.get(key))) tombstones.set(key, written);
@@ -46,8 +54,10 @@ export async function* latestExamples(
   }
 }
 
-/** At-least-once delivery may write an older input again after a newer one, so the inputs' order counts first. */
+/** The crawler's word counts first. Then the inputs' order, as an older input may be delivered again after a newer. */
 function supersedes(next: Kept, earlier: Kept): boolean {
+  const lead = compareCrawls(next.crawledAt, earlier.crawledAt);
+  if (lead !== 0) return lead > 0;
   const [a, b] = [next.origin, earlier.origin];
   if (a.topic === b.topic && a.partition === b.partition && a.offset !== b.offset)
     return BigInt(a.offset) > BigInt(b.offset);

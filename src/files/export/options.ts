@@ -13,7 +13,7 @@ export interface ExportOptions {
   /** What becomes of a pair whose findings would change its MR. */
   disagreeing: (typeof DISAGREEING)[number];
   policy: Policy;
-  /** Default: each verdict's threshold in cleaning. */
+  /** Without it, what cleaning decided stands. */
   minConfidence?: number;
   minItems: number;
   maxWords?: number;
