@@ -1,46 +1,61 @@
 import { availableParallelism } from 'node:os';
 import { cleanEntries, type CleanSummary } from '../files/clean-entries.js';
 import type { ReadOptions } from '../files/input.js';
+import { NameCheck } from '../files/name-check.js';
 import { checkOutputs } from '../files/output.js';
 import { readEntries } from '../files/read-pairs.js';
 import { copyPipes, sizesOf } from '../files/scratch.js';
-import { isTablePath } from '../files/table-writer.js';
+import { checkWriteBack, formatNamed } from '../files/write-back.js';
 import { L2gaError } from '../pair/error.js';
 import { CleaningPool } from '../pool/pool.js';
 import { COUNTED } from '../pool/tally.js';
-import type { ExitStatus } from './command.js';
+import type { ExitStatus, Flags } from './command.js';
 import type { CleanValues } from './commands/clean.js';
+import { LeftAloneLog } from './left-alone.js';
 import { startProgress } from './progress.js';
 import { RejectsLog } from './rejects.js';
 import { cleanOptionsOf, useBackend } from './settings/cleaning.js';
 import { readOptionsOf } from './settings/mapping.js';
-import { trainSettingsOf } from './settings/training.js';
+import { trainingSettings, trainSettingsOf } from './settings/training.js';
 import { countOf, say, tableOf } from './terminal.js';
+import { slotsNamed, warnIdle, warnOfCleaning } from './warnings.js';
 
 /** With less input than this, a further process takes longer to start than it saves. */
 const BYTES_A_PROCESS = 1_000_000;
 const GZIP_RATIO = 6;
 const SLOTS_SHOWN = 25;
 
-export async function cleanFiles(paths: string[], values: CleanValues): Promise<ExitStatus> {
-  const { out, changes } = values;
-  if (/\.(xlsx?|parquet|avro)$/i.test(out ?? '')) throw new L2gaError('usage', '--out can be .jsonl, .csv or .tsv');
+export async function cleanFiles(paths: string[], values: CleanValues, flags: Flags): Promise<ExitStatus> {
+  const { out, changes, verbatim } = values;
+  if (/\.(xls|ods|avro)$/i.test(out ?? ''))
+    throw new L2gaError('usage', '--out can be .jsonl, .csv, .tsv, .xlsx, .parquet or .xml');
+  const writeBack = values.writeBack || formatNamed(out) !== undefined;
   useBackend(values);
   const rejects = new RejectsLog(values);
   const sizes = await sizesOf(paths);
   await checkOutputs([out, changes, rejects.path], [...paths, values.model, values.embeddings]);
 
   const reading: ReadOptions = readOptionsOf(values);
-  if (values.model === undefined) reading.copies = await copyPipes(paths);
+  if (values.model === undefined || writeBack) reading.copies = await copyPipes(paths);
+  const written = writeBack ? await checkWriteBack(paths, out, reading) : 'jsonl';
+  if (written !== 'csv') warnIdle(flags, ['verbatim'], 'unless the output is a CSV or TSV table');
+  if (values.model !== undefined)
+    warnIdle(flags, Object.keys(trainingSettings), 'with --model, which is already trained');
+  const options = { policy: writeBack ? 'catalog' : 'text', ...cleanOptionsOf(values) } as const;
+  warnOfCleaning(options, flags);
+  const names = new NameCheck(
+    reading.mapping ?? {},
+    slotsNamed(values.model ? { ...values, aliases: undefined } : values),
+  );
   const model = values.model ?? (await trainFirst(paths, reading, values, rejects));
 
   const total = sizes.reduce((sum: number, size) => sum + (size ?? Infinity), 0);
   const worthStarting = Math.ceil((total * (paths[0].endsWith('.gz') ? GZIP_RATIO : 1)) / BYTES_A_PROCESS) || 1;
   const pool = new CleaningPool({
     size: values.processes ?? Math.min(availableParallelism(), worthStarting),
-    clean: { policy: isTablePath(out) ? 'catalog' : 'text', ...cleanOptionsOf(values) },
+    clean: options,
   });
-  const { backend } = await pool.load(model);
+  const { backend, info } = await pool.load(model);
   const progress = startProgress('Cleaning');
   try {
     // Training has already read the files, and said all that there is to say of them.
@@ -51,14 +66,20 @@ export async function cleanFiles(paths: string[], values: CleanValues): Promise<
       ...reading,
       onReject: isSecondReading ? () => {} : rejects.onReject,
       onNotice: isSecondReading ? undefined : say,
+      isForWriteBack: writeBack && formatNamed(out) !== 'csv',
+      onRecord: names.onRecord,
       onRead: (bytes) => (read += bytes),
     });
     // Reading runs ahead of cleaning.
     const onProgress = (pairs: number): void =>
       progress.update(countOf(pairs, 'pair'), Math.min(0.99, read / total) || undefined);
-    const summary = await cleanEntries(entries, { pool, out, changes, onReject: rejects.onReject, onProgress });
+    const leftAlone = new LeftAloneLog();
+    const listeners = { onReject: rejects.onReject, onLeftAlone: leftAlone.add, onProgress };
+    const summary = await cleanEntries(entries, { pool, out, writeBack, verbatim, changes, ...listeners });
     progress.stop();
     say(reportOf(summary));
+    leftAlone.report(changes);
+    names.warnings(info.slots.map(({ slot }) => slot)).forEach(say);
     if (out ?? changes) say(`Wrote ${[out, changes].filter(Boolean).join(' and ')}`);
     return rejects.finish();
   } finally {
@@ -80,7 +101,7 @@ async function trainFirst(
   return model.toBytes();
 }
 
-function reportOf({ tally, unplaced }: CleanSummary): string {
+function reportOf({ tally, guarded }: CleanSummary): string {
   const slots = [...tally.slots].sort(([, a], [, b]) => b.contradicted + b.missing - a.contradicted - a.missing);
   const sum = (name: string, some: typeof slots): (string | number)[] => [
     name,
@@ -95,8 +116,8 @@ function reportOf({ tally, unplaced }: CleanSummary): string {
   const lines = [
     slots.length > 0 && tableOf(['slot', ...COUNTED], rows),
     `Cleaned ${countOf(tally.pairs, 'pair')}: ${tally.noisy.toLocaleString('en')} noisy, ${tally.changed.toLocaleString('en')} changed.`,
-    unplaced > 0 &&
-      `${countOf(unplaced, 'change')} had no cell in the table, or a character that its encoding lacks; --changes lists them too.`,
+    guarded > 0 &&
+      `${countOf(guarded, 'cell')} that a spreadsheet would run as a formula gained an apostrophe. For an importer, give --verbatim.`,
   ];
   return lines.filter(Boolean).join('\n');
 }

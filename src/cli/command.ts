@@ -3,6 +3,9 @@ import type { Settings, ValuesOf } from './setting.js';
 export const EXIT = { done: 0, failed: 1, usage: 2, rejected: 3 } as const;
 export type ExitStatus = (typeof EXIT)[keyof typeof EXIT];
 
+/** The keys of the settings that were given on the command line. */
+export type Flags = ReadonlySet<string>;
+
 /**
  * Every declaration is loaded for `--help`, so its module imports nothing heavy: `run` does, with `await import()`.
  * An L2gaError from `run` is printed without a stack, and exits 2 if its code is `usage`, otherwise 1.
@@ -15,7 +18,7 @@ export interface Command<S extends Settings = Settings> {
   settings: S;
   /** Whole command lines, for `--help` and the reference page. */
   examples?: string[];
-  run(values: ValuesOf<S>, args: string[]): Promise<ExitStatus | void>;
+  run(values: ValuesOf<S>, args: string[], flags: Flags): Promise<ExitStatus | void>;
 }
 
 /** `l2ga models list`. */

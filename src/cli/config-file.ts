@@ -17,11 +17,11 @@ export async function readConfig(path: string, name: string, commands: Map<strin
     const inSection = [...commands].filter(([words]) => words.split(' ')[0] === key).map(([, command]) => command);
     if (inSection.length > 0 && isMapping(value)) {
       for (const [inner, innerValue] of Object.entries(value)) {
-        checkKnown(inner, inSection, `${path}, section ${key}`);
+        await checkKnown(inner, inSection, `${path}, section ${key}`);
         if (name.split(' ')[0] === key) own.set(flagOf(inner), innerValue);
       }
     } else {
-      checkKnown(key, [...commands.values()], path);
+      await checkKnown(key, [...commands.values()], path);
       shared.set(flagOf(key), value);
     }
   }
@@ -44,9 +44,11 @@ async function parseFile(path: string): Promise<Record<string, unknown>> {
   return content;
 }
 
-function checkKnown(key: string, commands: Command[], place: string): void {
-  const known = commands.some(({ settings }) => Object.keys(settings).some((each) => flagOf(each) === flagOf(key)));
-  if (!known) throw new L2gaError('usage', `${place}: there is no setting "${key}"`);
+async function checkKnown(key: string, commands: Command[], place: string): Promise<void> {
+  const known = commands.flatMap(({ settings }) => Object.keys(settings).map(flagOf));
+  if (known.includes(flagOf(key))) return;
+  const { nearestHint } = await import('../files/nearest.js');
+  throw new L2gaError('usage', `${place}: there is no setting "${key}".${nearestHint(key, known)}`);
 }
 
 function isMapping(value: unknown): value is Record<string, unknown> {

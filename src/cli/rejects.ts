@@ -1,4 +1,4 @@
-import { appendFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, closeSync, lstatSync, openSync, readSync, rmSync, writeFileSync } from 'node:fs';
 import type { Rejection } from '../files/input.js';
 import { EXIT, type ExitStatus } from './command.js';
 import { text } from './setting.js';
@@ -31,8 +31,21 @@ export class RejectsLog {
 
   /** Says how many there were, and gives the command's exit status. */
   finish(): ExitStatus {
-    if (this.count === 0) return EXIT.done;
+    if (this.count === 0) {
+      // An earlier run's would tell of records that are now fine.
+      if (isRejectsFile(this.path)) rmSync(this.path);
+      return EXIT.done;
+    }
     say(`${countOf(this.count, 'record')} rejected, and kept in ${this.path}`);
     return EXIT.rejected;
   }
+}
+
+/** `--rejects` may name a device, or by mistake a file of the user's. */
+function isRejectsFile(path: string): boolean {
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isFile()) return false;
+  const [file, head] = [openSync(path, 'r'), Buffer.alloc(32)];
+  readSync(file, head);
+  closeSync(file);
+  return /^\{"version":\d+,"file":/.test(head.toString());
 }

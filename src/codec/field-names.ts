@@ -17,15 +17,15 @@ export const DESCRIPTION_NAMES = names(
 );
 export const ID_NAMES = names('id, sku, product id, item id, uniq id, uuid, asin, handle, @id');
 export const SOURCE_NAMES = names('source, shop, site, retailer');
-export const CATEGORY_NAMES = names('category, product category');
-export const TIME_NAMES = names('crawled at, scraped at');
+export const CATEGORY_NAMES = names('category, product category, product category tree, category tree, category path');
+export const TIME_NAMES = names('crawled at, scraped at, crawl timestamp');
 
 /** The whole MR: beside one of these, no other field is a slot. */
 export const MR_NAMES = names('mr, meaning representation, dialogue act, dialog act');
 /** Fields that hold a table, and are no part of its slots' names. */
 export const TABLE_NAMES = names(
-  `attributes, attrs, specs, spec, specification, specifications, product specifications, technical details, table,
-   properties, additional property, product information, product details, details`,
+  `attributes, attrs, specs, spec, specification, specifications, product specifications, product specification, technical details, table,
+   properties, additional property, product information, product details, product detail, details`,
 ).concat(MR_NAMES);
 /** Objects that are looked into for the text and id. */
 export const WRAPPER_NAMES = names('product, item, details, data, fields, payload');
@@ -33,12 +33,15 @@ export const WRAPPER_NAMES = names('product, item, details, data, fields, payloa
 export const PRODUCT_LIST_NAMES = names('products, records, results, @graph, item list element');
 
 /** In `{ "name": "Colour", "value": "red" }`. */
-export const SLOT_KEYS = names('slot, name, key, label, attribute, property, property id');
-export const VALUE_KEYS = names('value, values, @value');
+export const SLOT_KEYS = names('slot, name, key, label, attribute, property, property id, attribute name');
+export const VALUE_KEYS = names('value, values, @value, attribute value');
 export const UNIT_KEYS = names('unit, units, unit text, unit code');
 
 const BOOKKEEPING =
   /^$|^(unnamed\b|seo |index$)|(^| )(url|link|href|src|image|img|thumbnail|price|mrp|currency|offer|review|aggregate rating|availability|inventory|in stock|timestamp|(created|updated) at)s?( \d+)?$|(^| )inventory |^image (alt|position)/;
+
+/** What follows a field's name in the name of the field that has its unit: `Ram-unit`. */
+export const UNIT_SUFFIXES = names('unit, units, unit of measure, uom');
 
 /** Prices, links and the like describe the offer or the crawl, not the product. They are slots only if asked for. */
 export function isBookkeeping(name: string): boolean {

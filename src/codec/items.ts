@@ -3,19 +3,19 @@ import { LIMITS } from '../pair/limits.js';
 import type { Item } from '../pair/pair.js';
 import { badRecord, isObject, wrongType } from '../pair/validate.js';
 import { plainText } from '../text/html.js';
+import type { Edit, NewValue, Step } from './edit.js';
 import { looseName, SLOT_KEYS, TABLE_NAMES, UNIT_KEYS, VALUE_KEYS } from './field-names.js';
-import { parseLiteral, parseMrString } from './mr-string.js';
+import type { CellSyntax } from './known-layouts.js';
+import { parseLiteral } from './notation/literal.js';
+import { parseMrString } from './notation/mr-string.js';
+import { noteOpening, stepInto, type Trail } from './trail.js';
+import { symbolOf } from './unit-codes.js';
 
 /** Not `none` or `unknown`, which say something. */
-const PLACEHOLDER = /^\s*(nan|#?n\/a|n\.a\.|na|null|undefined|<na>|[-–—]+|\?)?\s*$/i;
-
-/** UN/CEFACT codes, in which schema.org gives units. */
-const UNIT_CODES = new Map(
-  Object.entries({ KGM: 'kg', GRM: 'g', LBR: 'lb', ONZ: 'oz', MTR: 'm', CMT: 'cm', MMT: 'mm', INH: 'in', FOT: 'ft' }),
-);
+const PLACEHOLDER = /^(nan|#?n\/a|n\.a\.|na|null|undefined|<na>|[-–—]+|\?)?$/i;
 
 export function isPlaceholder(value: string): boolean {
-  return PLACEHOLDER.test(value);
+  return PLACEHOLDER.test(value.trim());
 }
 
 export interface Place {
@@ -25,6 +25,13 @@ export interface Place {
   depth: number;
   /** Whether the field or slot of this path or name is left out. */
   isSkipped: (name: string) => boolean;
+  /** In an MR every entry must be an item. A crawled table may have notes among them. */
+  isMr: boolean;
+  syntax?: CellSyntax;
+  /** Follows a plain value here. */
+  unit?: string;
+  /** Only when the record is to be written back. */
+  trail?: Trail;
 }
 
 /**
@@ -32,56 +39,125 @@ export interface Place {
  * `{ name, value }` object, a `[slot, value]` list, or a table written as a string.
  */
 export function itemsOf(value: unknown, place: Place): Item[] {
-  if (value === null || value === undefined) return [];
+  if (value === null || value === undefined) return itemOf('', place);
   if (place.depth > LIMITS.depth) throw badRecord(`the record is nested more than ${LIMITS.depth} deep`);
-  const inside = { ...place, depth: place.depth + 1 };
-  if (Array.isArray(value)) {
-    return value.flatMap((each: unknown) =>
-      place.slot === '' && isTuple(each) ? itemsOf(each[1], named(inside, each[0])) : itemsOf(each, inside),
-    );
-  }
-  if (isObject(value)) return itemsOfObject(value, inside);
+  if (Array.isArray(value)) return itemsOfList(value, deeper(place));
+  if (isObject(value)) return itemsOfObject(value, deeper(place));
 
   const written = scalarOf(value, place.path);
   const literal = parseLiteral(written);
-  if (literal !== undefined) return itemsOf(literal, inside);
-  if (isPlaceholder(written)) return [];
-  if (place.slot !== '') return itemOf(place.slot, written, place);
-
-  const table = parseMrString(written);
-  if (table) return table.items.flatMap(({ slot, value }) => itemOf(slotName(slot), value, place));
-  throw badRecord(`${place.path} must hold slots and values, such as colour[red], but is ${excerptOf(value)}`);
+  if (literal !== undefined) return itemsOf(literal, deeper(place));
+  return place.slot !== '' || isPlaceholder(written) ? itemOf(written, place) : itemsOfString(written, place);
 }
 
-function itemOf(slot: string, written: string, { isSkipped }: Place): Item[] {
-  const value = plainText(written).trim();
-  return isPlaceholder(value) || isSkipped(slot) ? [] : [{ slot, value }];
+function itemOf(written: string, { slot, unit, syntax, isSkipped, trail }: Place): Item[] {
+  if (slot === '' || (written === '' && !trail) || isSkipped(slot)) return [];
+  const plain = plainText(syntax?.unescape?.(written) ?? written).trim();
+  const bare = isPlaceholder(plain) ? '' : plain;
+  // A value that ends in words has its own unit, or needs none.
+  const takesUnit = unit !== undefined && /(^|\d)$/.test(bare);
+  const value = takesUnit && unit !== '' && bare !== '' ? `${bare} ${symbolOf(unit)}` : bare;
+  trail?.found.spots.push({ ...trail, unit: takesUnit ? trail.unit : undefined, slot, value, written });
+  return value === '' ? [] : [{ slot, value }];
+}
+
+function itemsOfString(written: string, place: Place): Item[] {
+  const table = parseMrString(written, place.syntax?.itemSeparator);
+  if (!table) {
+    throw badRecord(`${place.path} must hold slots and values, such as colour[red], but is ${excerptOf(written)}`);
+  }
+  const add = noteOpening(place.trail, { slot: '', isTable: true }, addKey);
+  const trail = place.trail && { ...place.trail, addSibling: table.sign === '[' ? add : undefined };
+  return table.items.flatMap(({ slot, value }, index) =>
+    itemOf(value, { ...place, slot: slotName(slot), trail: stepInto(trail, index, true) }),
+  );
+}
+
+function itemsOfList(list: unknown[], place: Place): Item[] {
+  const { slot, trail } = place;
+  if (slot !== '' && !list.some(isObject)) {
+    noteOpening(trail, { slot, isTable: false }, (at, { value }) => ({ op: 'add', at, value }));
+  } else if (list.length === 0) {
+    const key = place.isMr ? 'slot' : 'name';
+    noteEntryOpening(trail, (item) => ({ [key]: item.slot, value: item.value }));
+  }
+  return list.flatMap((each, index) => {
+    const inside = within(place, index, true);
+    if (slot !== '' || !isTuple(each)) return itemsOf(each, inside);
+    const addSibling = noteEntryOpening(trail, (item) => [item.slot, item.value]);
+    return itemsOf(each[1], within(named(inside, each[0]), 1, false, { addSibling }));
+  });
 }
 
 function itemsOfObject(object: Record<string, unknown>, place: Place): Item[] {
   const keys = Object.keys(object).filter((key) => !key.startsWith('@') || key === '@value');
   const looseKeys = keys.map(looseName);
-  const pick = (names: string[]): unknown => object[keys[looseKeys.indexOf(names.find((n) => looseKeys.includes(n))!)]];
-  const [name, value, unit] = [SLOT_KEYS, VALUE_KEYS, UNIT_KEYS].map(pick);
+  const keyAmong = (names: string[]): string => keys[looseKeys.indexOf(names.find((n) => looseKeys.includes(n))!)];
+  const [nameKey, valueKey, unitKey] = [SLOT_KEYS, VALUE_KEYS, UNIT_KEYS].map(keyAmong);
+  const [name, value] = [object[nameKey], object[valueKey]];
 
   if (value !== undefined && (typeof name === 'string' || place.slot !== '')) {
-    const items = itemsOf(value, typeof name === 'string' ? named(place, name) : place);
-    const suffix = typeof unit === 'string' && unit !== '' ? ` ${UNIT_CODES.get(unit) ?? unit}` : '';
-    return items.map((item) => ({ ...item, value: item.value + suffix }));
+    return itemsOfEntry(object, { nameKey, valueKey, unitKey }, place);
   }
-  if ('slot' in object || (place.slot === '' && value !== undefined && keys.length === 1)) {
+  const isNote = place.slot === '' && value !== undefined && keys.every((key) => key === valueKey || key === nameKey);
+  if (isNote && !place.isMr) return [];
+  if (isNote || 'slot' in object) {
     throw badRecord(`an item of ${place.path} needs a slot that is a string, and a value: ${excerptOf(object)}`);
   }
   // A thing stands for its name: `"brand": { "@type": "Brand", "name": "Acme", "url": "..." }`.
   const isThing = '@type' in object || looseKeys.every((key) => ['name', 'id', 'url', 'slug'].includes(key));
-  if (place.slot !== '' && isThing && name !== undefined) return itemsOf(name, place);
+  if (place.slot !== '' && isThing && name !== undefined) return itemsOf(name, within(place, nameKey, false));
 
+  if (place.trail && !looseKeys.some((key) => TABLE_NAMES.includes(key))) {
+    noteOpening(place.trail, { slot: place.slot, isTable: true }, (at, item) => addKey(at, item, object));
+  }
   return keys.flatMap((key) => {
     const path = `${place.path}.${key}`;
     if (place.isSkipped(path) || place.isSkipped(key)) return [];
     const slot = holdsTable(key, object[key]) ? place.slot : [place.slot, slotName(key)].filter(Boolean).join('.');
-    return itemsOf(object[key], { ...place, path, slot });
+    return itemsOf(object[key], { ...place, path, slot, trail: stepInto(place.trail, key, true) });
   });
+}
+
+/** `{ name, value, unit }`, or `{ value, unit }` under a slot's key. */
+function itemsOfEntry(
+  entry: Record<string, unknown>,
+  { nameKey, valueKey, unitKey }: Record<'nameKey' | 'valueKey' | 'unitKey', string>,
+  place: Place,
+): Item[] {
+  const [name, value, unit] = [entry[nameKey], entry[valueKey], entry[unitKey]];
+  const { trail } = place;
+  const notes: Partial<Trail> = {};
+  if (typeof name === 'string' && trail?.at && typeof trail.at.at(-1) === 'number') {
+    const type = typeof entry['@type'] === 'string' && { '@type': entry['@type'] };
+    notes.addSibling = noteEntryOpening({ ...trail, at: trail.at.slice(0, -1) }, (item) => ({
+      ...type,
+      [nameKey]: item.slot,
+      [valueKey]: Array.isArray(value) ? [item.value] : item.value,
+    }));
+  }
+  const inside = typeof name === 'string' ? named(place, name) : place;
+  if (typeof unit !== 'string' || unit === '') return itemsOf(value, within(inside, valueKey, false, notes));
+  notes.unit = { at: trail?.at && [...trail.at, unitKey], written: unit };
+  return itemsOf(value, within({ ...inside, unit }, valueKey, false, notes));
+}
+
+function noteEntryOpening(trail: Trail | undefined, entryOf: (item: Item) => NewValue): Trail['addSibling'] {
+  return noteOpening(trail, { slot: '', isTable: true }, (at, item) => ({ op: 'add', at, value: entryOf(item) }));
+}
+
+/** Where every other value is in a list, as Scrapy has them, so is the new one. */
+export function addKey(at: Step[], { slot, value }: Item, object: object = {}): Edit {
+  const others = Object.values(object);
+  return { op: 'add', at, key: slot, value: others.length > 0 && others.every(Array.isArray) ? [value] : value };
+}
+
+function deeper(place: Place): Place {
+  return { ...place, depth: place.depth + 1 };
+}
+
+function within(place: Place, step: Step, isEntry: boolean, notes?: Partial<Trail>): Place {
+  return place.trail ? { ...place, trail: stepInto({ ...place.trail, ...notes }, step, isEntry) } : place;
 }
 
 /** `specs` is a table's name if it holds one, and a slot's if it holds plain words. */

@@ -4,7 +4,7 @@ import { badRecord, isObject, validatePair, wrongType } from '../pair/validate.j
 import type { FieldMapping } from './field-mapping.js';
 import { looseName, PRODUCT_LIST_NAMES } from './field-names.js';
 import { isPlaceholder } from './items.js';
-import { fieldsOf, layoutOf, type Layout } from './layout.js';
+import { fieldsOf, layoutOf, type Layout, type LayoutHints } from './layout.js';
 import { mapRecord } from './map-record.js';
 import { valueAt } from './paths.js';
 
@@ -17,6 +17,8 @@ export interface RejectedProduct {
 
 export interface MappedMessage {
   pairs: Pair[];
+  /** For each pair, its path in the message and its record. */
+  products: [path: string, record: Record<string, unknown>][];
   rejections: RejectedProduct[];
 }
 
@@ -36,12 +38,19 @@ export class MessageMapper {
   private readonly layouts = new Map<string, Layout>();
   private readonly isUnmapped: boolean;
 
-  constructor(private readonly mapping: FieldMapping) {
+  constructor(
+    private readonly mapping: FieldMapping,
+    private readonly hints?: LayoutHints,
+  ) {
     this.isUnmapped = Object.values(mapping).every((part) => part === undefined);
   }
 
   map(message: unknown): MappedMessage {
-    const mapped: MappedMessage = { pairs: [], rejections: [] };
+    const mapped: MappedMessage = { pairs: [], products: [], rejections: [] };
+    const accept = (path: string, record: unknown, pair: Pair): void => {
+      mapped.pairs.push(pair);
+      mapped.products.push([path, record as Record<string, unknown>]);
+    };
     const attempt = (path: string, record: unknown, action: () => void): void => {
       try {
         action();
@@ -50,16 +59,16 @@ export class MessageMapper {
       }
     };
     attempt('', message, () => {
-      if (this.isUnmapped && isPlainPair(message)) return mapped.pairs.push(validatePair(message));
+      if (this.isUnmapped && isPlainPair(message)) return accept('', message, validatePair(message));
       for (const [path, record] of this.productsIn(message)) {
-        attempt(path, record, () => mapped.pairs.push(this.pairOf(record)));
+        attempt(path, record, () => accept(path, record, this.pairOf(record)));
       }
     });
     return mapped;
   }
 
   /** Each product in a message, which may be the one product itself. */
-  productsIn(message: unknown): Product[] {
+  private productsIn(message: unknown): Product[] {
     const { records } = this.mapping;
     if (records === undefined) {
       const products = this.search(message, '', 0) ?? [['', message]];
@@ -80,7 +89,7 @@ export class MessageMapper {
     let layout = this.layouts.get(key);
     if (!layout) {
       if (this.layouts.size >= CACHED_LAYOUTS) this.layouts.clear();
-      this.layouts.set(key, (layout = layoutOf(record, this.mapping)));
+      this.layouts.set(key, (layout = layoutOf(record, this.mapping, this.hints)));
     }
     return layout;
   }

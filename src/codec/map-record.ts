@@ -1,50 +1,97 @@
 import { LIMITS } from '../pair/limits.js';
 import type { Item, Pair } from '../pair/pair.js';
 import { badRecord, isObject, pastLimit, validatePair, wrongType } from '../pair/validate.js';
-import { holdsTable, isPlaceholder, isTable, itemsOf, scalarOf, slotName } from './items.js';
+import { VARIANT_OPTIONS } from '../pair/variant.js';
+import { looseName, TABLE_NAMES } from './field-names.js';
+import { addKey, holdsTable, isPlaceholder, isTable, itemsOf, scalarOf, slotName, type Place } from './items.js';
 import type { Layout, SlotField } from './layout.js';
-import { parseLiteral, parseMrString } from './mr-string.js';
-import { valueAt } from './paths.js';
+import { literalFault, parseLiteral } from './notation/literal.js';
+import { formatBracketed, parseMrString } from './notation/mr-string.js';
+import { locate, valueAt } from './paths.js';
+import { noteOpening, stepInto, type Places } from './trail.js';
 
 type Fields = Record<string, unknown>;
 
 /** One product's pair. Throws a `bad-record` L2gaError. */
 export function mapRecord(record: Fields, layout: Layout): Pair {
+  const text = textOf(record, layout.text);
+  const byField = layout.slots.map((field) => itemsIn(record, field, layout));
   return validatePair({
-    text: textOf(record, layout.text),
-    mr: layout.slots.flatMap((field) => itemsIn(record, field, layout)),
+    text: layout.known.syntax?.unescape?.(text) ?? text,
+    mr: byField.flat(),
     id: layout.id.flatMap((path) => labelAt(record, path) ?? []).join('/'),
     source: constantOrLabel(record, layout.source),
     category: constantOrLabel(record, layout.category),
     crawledAt: constantOrLabel(record, layout.crawledAt),
-    meta: metaOf(record, layout.meta),
+    meta: withVariantOptions(metaOf(record, layout.meta), record, layout, byField),
   });
+}
+
+/** Where each item of the record is written, and where more could go. */
+export function placesIn(record: Fields, layout: Layout): Places {
+  const found: Places = { spots: [], openings: [] };
+  // The last opening is preferred, so a new field comes first.
+  const beside = layout.slots.length > 0 ? locate(record, layout.slots[0].path)?.slice(0, -1) : [];
+  if (!layout.known.addItem) {
+    noteOpening({ at: beside, found }, { slot: '', isTable: true }, (at, item) => addKey(at, item, record));
+  }
+  for (const field of layout.slots) itemsIn(record, field, layout, found);
+  return found;
 }
 
 /** The items that one field gives. */
-export function itemsIn(record: Fields, field: SlotField, { isSkipped }: Layout): Item[] {
+function itemsIn(record: Fields, field: SlotField, { isSkipped, known }: Layout, found?: Places): Item[] {
   const value = valueAt(record, field.path);
-  if (value === '') return [];
+  if (value === '' && !found) return [];
   if (Array.isArray(value) && value.length > LIMITS.items)
     throw pastLimit(field.path, value.length, 'items', LIMITS.items);
-  const place = { path: field.path, depth: 0, isSkipped };
-  if (field.namePath === undefined)
-    return itemsOf(value, { ...place, slot: isTableField(field, value) ? '' : field.slot });
+  const trail = found && { at: locate(record, field.path), found };
+  const isMr = field.holds === 'mr';
+  const place: Place = { slot: field.slot, path: field.path, depth: 0, isSkipped, isMr, syntax: known.syntax, trail };
+  if (field.namePath !== undefined) return pairedItems(valueAt(record, field.namePath), value, field.namePath, place);
+  if (field.unitPath !== undefined) {
+    const unit = labelAt(record, field.unitPath) ?? '';
+    const withUnit = trail && { ...trail, unit: { at: locate(record, field.unitPath), written: unit } };
+    return itemsOf(value, { ...place, unit, trail: withUnit });
+  }
+  if (!isTableField(field, value)) return itemsOf(value, place);
 
-  const name = valueAt(record, field.namePath);
+  if (isMr && typeof value === 'string' && isPlaceholder(value)) {
+    const first = (item: Item): string =>
+      known.syntax?.itemSeparator ? `${item.slot}=${item.value}` : formatBracketed([item]);
+    noteOpening(trail, { slot: '', isTable: true }, (at, item) => ({ op: 'set', at, value: first(item) }));
+  }
+  return itemsOf(value, { ...place, slot: '' });
+}
+
+/** One field names the slots, and another has their values. */
+function pairedItems(name: unknown, value: unknown, namePath: string, place: Place): Item[] {
   const [slots, values] = Array.isArray(name) ? [name as unknown[], [value].flat()] : [[name], [value]];
-  if (slots.length !== values.length) throw badRecord(`${field.namePath} and ${field.path} differ in length`);
+  if (slots.length !== values.length) throw badRecord(`${namePath} and ${place.path} differ in length`);
   return slots.flatMap((each, index) => {
-    const slot = slotName(scalarOf(each ?? '', field.namePath ?? ''));
-    return isPlaceholder(slot) ? [] : itemsOf(values[index], { ...place, slot });
+    const slot = slotName(scalarOf(each ?? '', namePath));
+    // Shopify's way of saying that a product has no options.
+    if (isPlaceholder(slot) || values[index] === 'Default Title') return [];
+    const trail = Array.isArray(value) && Array.isArray(name) ? stepInto(place.trail, index, false) : place.trail;
+    return itemsOf(values[index], { ...place, slot, trail });
   });
 }
 
+function withVariantOptions(meta: Pair['meta'], record: Fields, layout: Layout, byField: Item[][]): Pair['meta'] {
+  const { isVariantOption } = layout.known;
+  if (!isVariantOption) return meta;
+  const paired = byField.flatMap((items, index) => (layout.slots[index].namePath === undefined ? [] : items));
+  const options = paired.filter(({ value }) => isVariantOption(record, value)).map(({ slot }) => slot);
+  return options.length > 0 ? { ...meta, [VARIANT_OPTIONS]: JSON.stringify(options) } : meta;
+}
+
 /** Whether this value of the field is a table of its own, and not the value of the field's slot. */
-export function isTableField({ holds, slot }: SlotField, value: unknown): boolean {
+function isTableField({ holds, slot, path }: SlotField, value: unknown): boolean {
   if (holds !== 'either') return holds === 'mr';
   if (isObject(value) && ('@type' in value || 'value' in value)) return false;
   if (typeof value !== 'string' || parseLiteral(value) !== undefined) return isTable(value);
+  const fault = /^\s*\[?\s*\{/.test(value) && TABLE_NAMES.includes(looseName(slot)) && literalFault(value);
+  if (fault) throw badRecord(`${path} opens as a table, but ${fault}`);
   // `16:9` and `Black [Matte]` are values. One item is a table only in a field that is named as one.
   const items = parseMrString(value)?.items ?? [];
   return items.length >= (holdsTable(slot, value) ? 1 : 2) && items.every((item) => /^\p{L}/u.test(item.slot));

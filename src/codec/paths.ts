@@ -1,4 +1,5 @@
 import { isObject } from '../pair/validate.js';
+import { childOf, type Step } from './edit.js';
 import { looseName } from './field-names.js';
 
 /**
@@ -8,6 +9,19 @@ import { looseName } from './field-names.js';
 export function valueAt(record: unknown, path: string): unknown {
   if (isObject(record) && Object.hasOwn(record, path)) return record[path];
   return descend(record, stepsOf(path));
+}
+
+/** The record's own keys and indexes on the way to a path; undefined if it isn't there, or is in several places. */
+export function locate(record: unknown, path: string): Step[] | undefined {
+  if (isObject(record) && Object.hasOwn(record, path)) return [path];
+  const found: Step[] = [];
+  for (let [value, steps] = [record, stepsOf(path)]; steps.length > 0;) {
+    const [step, length] = isObject(value) ? (firstKey(value, steps) ?? []) : [Number(steps[0]), 1];
+    if (step === undefined || (value = childOf(value, step)) === undefined) return undefined;
+    found.push(step);
+    steps = steps.slice(length);
+  }
+  return found;
 }
 
 export function stepsOf(path: string): string[] {
@@ -23,10 +37,15 @@ function descend(value: unknown, steps: string[]): unknown {
     return found.some((each) => each !== undefined) ? found.flat().filter((each) => each !== undefined) : undefined;
   }
   if (!isObject(value)) return undefined;
-  // A key may hold dots itself, so the longest that fits is tried first.
+  const [key, length] = firstKey(value, steps) ?? [];
+  return key === undefined ? undefined : descend(value[key], steps.slice(length));
+}
+
+/** The key that the steps begin with, and how many of them it takes: a key may hold dots itself. */
+function firstKey(object: Record<string, unknown>, steps: string[]): [key: string, length: number] | undefined {
   for (let length = steps.length; length > 0; length--) {
-    const key = keyOf(value, steps.slice(0, length).join('.'));
-    if (key !== undefined) return descend(value[key], steps.slice(length));
+    const key = keyOf(object, steps.slice(0, length).join('.'));
+    if (key !== undefined) return [key, length];
   }
   return undefined;
 }

@@ -10,6 +10,9 @@ export interface Peeked {
   head: Buffer;
   /** From the first byte. */
   chunks: AsyncIterable<Buffer>;
+  /** In place of reading `chunks`. */
+  close: () => Promise<unknown>;
+  isGzipped?: boolean;
 }
 
 const HEAD_BYTES = 1024 * 1024;
@@ -23,10 +26,20 @@ export async function openBytes(path: string, onRead?: (bytes: number) => void):
   const stored = await peek(counted(path === '-' ? process.stdin : createReadStream(path), onRead));
   if (stored.head[0] !== 0x1f || stored.head[1] !== 0x8b) return stored;
   // The last stream is destroyed with any error, so its reader gets it.
-  return peek(pipeline(Readable.from(stored.chunks), createGunzip({ chunkSize: 65_536 }), () => {}));
+  const unzipped = pipeline(Readable.from(stored.chunks), createGunzip({ chunkSize: 65_536 }), () => {});
+  return { ...(await peek(unzipped)), isGzipped: true };
 }
 
-export async function encodingOf(head: Buffer): Promise<string> {
+/** With its byte order, so that text can be encoded again as it was. */
+export async function encodingOf(head: Buffer, given?: string): Promise<string> {
+  const declared = /^<\?xml[^>]* encoding=["']((?!utf-?(?:16|32))[\w-]+)/i.exec(head.toString('latin1', 0, 200))?.[1];
+  const encoding =
+    given ?? (declared && iconv.encodingExists(declared) ? declared.toLowerCase() : await detected(head));
+  if (!/^utf-?(16|32)$/i.test(encoding)) return encoding;
+  return encoding + (head[0] === 0xfe || head[0] === 0 ? 'be' : 'le');
+}
+
+async function detected(head: Buffer): Promise<string> {
   const { chardet } = await import('jschardet');
   // A few damaged bytes in UTF-8 would make a legacy encoding, in which any bytes are valid, look the best.
   const asUtf8 = head.toString();
@@ -69,5 +82,5 @@ async function peek(source: AsyncIterable<Buffer>): Promise<Peeked> {
       await iterator.return?.();
     }
   }
-  return { head: Buffer.concat(read), chunks: chunks() };
+  return { head: Buffer.concat(read), chunks: chunks(), close: async () => iterator.return?.() };
 }

@@ -1,4 +1,6 @@
 // A whole cleaning job: from the entries of files, through the pool, to the outputs, in order and in flat memory.
+import { reapply } from '../clean/refine.js';
+import type { LeftAlone } from '../codec/mend.js';
 import type { CleanedPair } from '../pair/finding.js';
 import type { Pair } from '../pair/pair.js';
 import { isFailure, type CleanFailure, type CleaningPool } from '../pool/pool.js';
@@ -7,21 +9,22 @@ import { ChangeList } from './change-list.js';
 import type { Entry, Rejection } from './input.js';
 import { openOutput, writeOutput } from './output.js';
 import { scratchFolder } from './scratch.js';
-import { isTablePath, TableWriter } from './table-writer.js';
+import { formatNamed, WriteBack, type WriteOptions } from './write-back.js';
 
-export interface CleanJob {
+export interface CleanJob extends WriteOptions {
   pool: CleaningPool;
-  /** JSON Lines, or a table if it is named as one. Absent for stdout. */
-  out?: string;
+  /** The input again, in place of JSON Lines with findings. By default, if `out` is named as a table or a feed. */
+  writeBack?: boolean;
   changes?: string;
   onReject: (rejection: Rejection) => void;
+  onLeftAlone?: (entry: Entry, change: LeftAlone) => void;
   onProgress?: (pairs: number) => void;
 }
 
 export interface CleanSummary {
   tally: Tally;
-  /** Changes that the table has no place for. */
-  unplaced: number;
+  /** Cells that gained an apostrophe. */
+  guarded: number;
 }
 
 /** Large enough for the model to batch texts of like length, and small enough to keep every process busy. */
@@ -30,7 +33,6 @@ const BATCH = { entries: 1024, characters: 400_000 };
 export async function cleanEntries(entries: AsyncIterable<Entry[]>, job: CleanJob): Promise<CleanSummary> {
   const { pool, out, onReject } = job;
   const tally = tallyOf([]);
-  const table = out !== undefined && isTablePath(out) ? new TableWriter(out) : undefined;
   const changes = job.changes === undefined ? undefined : new ChangeList(scratchFolder());
   const reject = ({ pair, failure }: CleanFailure, batch: Entry[]): void => {
     const { file, place } = batch.find((entry) => entry.pair === pair) ?? batch[0];
@@ -54,32 +56,48 @@ export async function cleanEntries(entries: AsyncIterable<Entry[]>, job: CleanJo
   async function* asObjects(): AsyncGenerator<Uint8Array> {
     for await (const [batch, outcomes] of overlapped(entries, pool, (each) => pool.clean(pairsOf(each)))) {
       const chunks: Buffer[] = [];
+      const written: CleanedPair[] = [];
       let next = 0;
       for (const entry of batch) {
         const outcome = entry.pair && outcomes[next++];
         if (outcome && isFailure(outcome)) reject(outcome, batch);
         const cleaned = outcome && !isFailure(outcome) ? outcome : undefined;
-        if (cleaned) await changes?.add(entry, cleaned);
-        if (table) chunks.push(table.bytesOf(entry, cleaned));
-        else if (cleaned) chunks.push(Buffer.from(`${JSON.stringify(cleaned)}\n`));
+        const leftAlone = (await copy?.write(entry, cleaned)) ?? [];
+        if (!cleaned) continue;
+        for (const change of leftAlone) job.onLeftAlone?.(entry, change);
+        written.push(asWritten(cleaned, leftAlone));
+        await changes?.add(entry, written[written.length - 1]);
+        if (!copy) chunks.push(Buffer.from(`${JSON.stringify(cleaned)}\n`));
       }
-      addTally(tally, tallyOf(outcomes.filter((outcome): outcome is CleanedPair => !isFailure(outcome))));
+      addTally(tally, tallyOf(written));
       yield Buffer.concat(chunks);
     }
   }
 
-  const output = await openOutput(out);
+  const copy = (job.writeBack ?? formatNamed(out)) ? await WriteBack.open(job) : undefined;
+  const output = copy ? undefined : await openOutput(out);
   try {
-    for await (const chunk of table || changes ? asObjects() : asLines()) {
-      await output.write(chunk);
+    for await (const chunk of copy || changes ? asObjects() : asLines()) {
+      await output?.write(chunk);
       job.onProgress?.(tally.pairs);
     }
     if (changes) await writeOutput(job.changes, changes.chunks());
-    await output.finish();
+    await (copy ?? output)?.finish();
   } finally {
-    output.discard();
+    output?.discard();
+    await copy?.close();
   }
-  return { tally, unplaced: table?.unplaced ?? 0 };
+  return { tally, guarded: copy?.guarded ?? 0 };
+}
+
+/** So that the counts and the list of changes tell what is in the file. */
+function asWritten(cleaned: CleanedPair, leftAlone: LeftAlone[]): CleanedPair {
+  if (leftAlone.length === 0) return cleaned;
+  const reasons = new Map(leftAlone.map(({ finding, reason }) => [finding, `left alone: ${reason}`]));
+  const findings = cleaned.findings.map((finding) =>
+    reasons.has(finding) ? { ...finding, applied: false, reason: reasons.get(finding) } : finding,
+  );
+  return reapply({ ...cleaned, findings }, ({ applied }) => applied);
 }
 
 /** Results in order, with two batches under way for each process so that none waits for the reader. */
@@ -102,11 +120,16 @@ async function* batched(source: AsyncIterable<Entry[]>): AsyncGenerator<Entry[]>
   let characters = 0;
   for await (const entries of source) {
     for (const entry of entries) {
-      characters += entry.row?.raw.length ?? (entry.pair ? entry.pair.text.length + 32 * entry.pair.mr.length : 0);
+      characters += sizeOf(entry);
       if (batch.push(entry) < BATCH.entries && characters < BATCH.characters) continue;
       yield batch;
       [batch, characters] = [[], 0];
     }
   }
   if (batch.length > 0) yield batch;
+}
+
+function sizeOf({ row, piece, pair }: Entry): number {
+  const asRead = row?.raw.length ?? (typeof piece?.content === 'string' ? piece.content.length : 0);
+  return Math.max(asRead, pair ? pair.text.length + 32 * pair.mr.length : 0);
 }

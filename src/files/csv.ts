@@ -12,3 +12,8 @@ export function csvRow(cells: readonly string[], delimiter = ','): string {
   const inert = cells.map((cell) => (isFormula(cell) ? `'${cell}` : cell));
   return stringify([inert], { delimiter, eof: false, quoted_match: /[\r\n]/ });
 }
+
+/** `="0012345"`, by which exports keep a code's zeros in Excel. It is a formula, but all that it can do is be its text. */
+export function isTextFormula(cell: string): boolean {
+  return /^="[\w ./-]*"$/.test(cell);
+}

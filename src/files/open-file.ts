@@ -1,54 +1,122 @@
-// A file of any format as a stream of what it holds.
+// A file of any format as a stream of what it holds. Each format's reader is loaded when it is needed.
+import { Readable } from 'node:stream';
 import iconv from 'iconv-lite';
-import { L2gaError, messageOf } from '../pair/error.js';
-import { decoded, encodingOf, openBytes } from './bytes.js';
-import type { Message, ReadListeners, ReadOptions } from './input.js';
-import { jsonDocuments, jsonLines } from './json-reader.js';
-import type { TableSource } from './table-reader.js';
+import type { LayoutHints } from '../codec/layout.js';
+import { L2gaError } from '../pair/error.js';
+import { decoded, encodingOf, openBytes, type Peeked } from './bytes.js';
+import type { Cutter, FileFormat, Message, ReadListeners, ReadOptions, Source } from './input.js';
+import { cutJson } from './json/editor.js';
+import { jsonDocuments, jsonLines } from './json/reader.js';
+import { nameOf, readFailure } from './read-failure.js';
+import { seekablePath } from './scratch.js';
+import type { CsvText } from './table/csv-reader.js';
 
-export type Opened = { encoding?: string } & (
-  { format: string; messages: AsyncIterable<Message[]> } | { table: TableSource }
-);
+export { readFailure };
 
-const UNREADABLE: [magic: string, advice: string][] = [
-  ['PK\x03\x04', 'it is a workbook or a zip archive. Save it as CSV, or unzip it'],
-  ['\xd0\xcf\x11\xe0', 'it is a workbook. Save it as CSV'],
-  ['PAR1', 'it is Parquet. Save it as JSON Lines or CSV'],
-];
+export interface Messages {
+  messages: AsyncIterable<Message[]>;
+  cut?: Cutter;
+  hints?: LayoutHints;
+  /** The reader has found the products itself, and so has seen to `--records`. */
+  areProducts?: boolean;
+}
 
-export async function openFile(path: string, options: ReadOptions & Omit<ReadListeners, 'onReject'>): Promise<Opened> {
+/** A workbook is a table with no text, and is read from its `source`. */
+export type Opened = { source: Source } & (Messages | { table: CsvText });
+
+type OpenOptions = ReadOptions & Omit<ReadListeners, 'onReject'>;
+
+export const FORMAT_NAMES: Record<FileFormat, string> = {
+  csv: 'CSV',
+  json: 'JSON',
+  jsonl: 'JSON Lines',
+  avro: 'Avro',
+  xlsx: 'Excel',
+  parquet: 'Parquet',
+  xml: 'XML',
+};
+
+const BY_MAGIC = new Map<string, FileFormat>([
+  ['PK\x03\x04', 'xlsx'],
+  ['PAR1', 'parquet'],
+  ['Obj\x01', 'avro'],
+]);
+const OLD_EXCEL_MAGIC = '\xd0\xcf\x11\xe0';
+
+export async function openFile(path: string, options: OpenOptions): Promise<Opened> {
+  const stored = options.copies?.get(path) ?? path;
+  const bytes = await openBytes(stored, options.onRead);
+  const { format, encoding, head } = await identify(path, bytes.head, options);
+  for (const flag of idleFlags(format, options))
+    options.onNotice?.(`Warning: ${flag} does nothing for ${nameOf(path)}, which is ${FORMAT_NAMES[format]}`);
+  if (encoding === undefined) return openBinary({ path: stored, format }, bytes, options);
+
+  const source = { path: stored, format, encoding };
+  const isWhole = options.isForWriteBack ?? false;
+  const text = watched(decoded(bytes.chunks, encoding), () =>
+    options.onNotice?.(`${nameOf(path)} has damaged characters (\ufffd). If it is not ${encoding}, give --encoding`),
+  );
+  if (format === 'csv') return { source, table: { head, text, delimiter: options.delimiter } };
+  if (format === 'xml') {
+    const { openFeed } = await import('./xml/feed.js');
+    return { source, ...openFeed(head, text, options) };
+  }
+  if (format === 'jsonl') return { source, messages: jsonLines(text, isWhole), cut: cutJson };
+  const isList = head.trimStart().startsWith('[') && options.mapping?.records === undefined;
+  return { source, messages: jsonDocuments(text, isList, isWhole), cut: cutJson };
+}
+
+async function openBinary({ path, format }: Source, bytes: Peeked, options: OpenOptions): Promise<Opened> {
+  if (format === 'avro') {
+    const { avroRecords } = await import('./avro-reader.js');
+    return { source: { path, format }, messages: avroRecords(bytes) };
+  }
+  const source = { path: await seekablePath(path, bytes), format };
+  if (format === 'parquet') {
+    const { openParquet } = await import('./parquet/reader.js');
+    return { source, ...(await openParquet(source.path, options)) };
+  }
+  return { source, table: { head: '', text: Readable.from([]) } };
+}
+
+/** The format of a file that can be read twice. */
+export async function formatOfFile(path: string, options: ReadOptions): Promise<FileFormat> {
+  try {
+    const bytes = await openBytes(options.copies?.get(path) ?? path);
+    await bytes.close();
+    return (await identify(path, bytes.head, options)).format;
+  } catch (error) {
+    throw readFailure(path, error);
+  }
+}
+
+/** `head` is the start of the text. A binary format has no `encoding`. */
+async function identify(
+  path: string,
+  bytes: Buffer,
+  options: ReadOptions,
+): Promise<{ format: FileFormat; encoding?: string; head: string }> {
   if (options.encoding !== undefined && !iconv.encodingExists(options.encoding)) {
     throw new L2gaError('usage', `there is no encoding "${String(options.encoding)}" (--encoding)`);
   }
-  const { head: bytes, chunks } = await openBytes(options.copies?.get(path) ?? path, options.onRead);
   const magic = bytes.toString('latin1', 0, 4);
-  const advice = UNREADABLE.find(([each]) => each === magic)?.[1];
-  if (advice) throw new L2gaError('bad-input', advice);
-  if (options.format === 'avro' || magic === 'Obj\x01') {
-    const { avroRecords } = await import('./avro-reader.js');
-    return { format: 'Avro', messages: avroRecords({ head: bytes, chunks }) };
+  if (magic === OLD_EXCEL_MAGIC) {
+    throw new L2gaError('bad-input', 'it is an .xls workbook, or one with a password. Save it as .xlsx without one');
   }
+  const binary = BY_MAGIC.get(magic) ?? [...BY_MAGIC.values()].find((format) => format === options.format);
+  if (binary) return { format: binary, head: '' };
 
-  const encoding = options.encoding ?? (await encodingOf(bytes));
-  const whole = iconv.decode(bytes, encoding, { stripBOM: false });
-  const head = whole.replace(/^\ufeff/, '');
-  const text = watched(decoded(chunks, encoding), () =>
-    options.onNotice?.(`${nameOf(path)} has damaged characters (\ufffd). If it is not ${encoding}, give --encoding`),
-  );
-  const format = head.trim() === '' ? 'jsonl' : (options.format ?? formatOf(path, head));
-  if (format === 'csv') {
-    return { encoding, table: { head, text, encoding, hasBom: head !== whole, delimiter: options.delimiter } };
-  }
-  if (format === 'jsonl') return { encoding, format: 'JSON Lines', messages: jsonLines(text) };
-  const isList = head.trimStart().startsWith('[') && options.mapping?.records === undefined;
-  return { encoding, format: 'JSON', messages: jsonDocuments(text, isList) };
+  const encoding = await encodingOf(bytes, options.encoding);
+  const head = iconv.decode(bytes, encoding);
+  return { format: head.trim() === '' ? 'jsonl' : (options.format ?? textFormatOf(path, head)), encoding, head };
 }
 
 /** By content first: `.json` files are often JSON Lines, and stdin has no name. */
-function formatOf(path: string, head: string): 'csv' | 'json' | 'jsonl' {
+function textFormatOf(path: string, head: string): FileFormat {
   const extension = /\.(\w+)(\.gz)?$/.exec(path.toLowerCase())?.[1] ?? '';
   const lines = head.trim().split(/[\r\n]+/, 50);
   const first = lines[0].trim();
+  if (/^<(\?xml|!|rss|feed)/.test(first) || (first.startsWith('<') && !/^[ct]sv$/.test(extension))) return 'xml';
   if (first === '[' || first === '{') return 'json';
   if (['jsonl', 'ndjson'].includes(extension)) return 'jsonl';
   const opensList = /^\[\s*[{\]]|^\{.*[[{,]$/.test(first);
@@ -59,27 +127,21 @@ function formatOf(path: string, head: string): 'csv' | 'json' | 'jsonl' {
   return first.startsWith('{') || extension === 'json' ? 'json' : 'csv';
 }
 
+function idleFlags(format: FileFormat, options: ReadOptions): string[] {
+  const isIdle = {
+    '--file-format': options.format !== undefined && options.format !== format,
+    '--delimiter': options.delimiter !== undefined && format !== 'csv',
+    '--sheet': options.sheet !== undefined && format !== 'xlsx',
+    '--encoding': options.encoding !== undefined && [...BY_MAGIC.values()].includes(format),
+    '--records': options.mapping?.records !== undefined && (format === 'csv' || format === 'xlsx'),
+  };
+  return Object.entries(isIdle).flatMap(([flag, idle]) => (idle ? [flag] : []));
+}
+
 async function* watched(text: AsyncIterable<string>, onDamage: () => void): AsyncGenerator<string> {
   let isDamaged = false;
   for await (const chunk of text) {
     if (!isDamaged && (isDamaged = chunk.includes('\ufffd'))) onDamage();
     yield chunk;
   }
-}
-
-export function nameOf(path: string): string {
-  return path === '-' ? 'stdin' : path;
-}
-
-const SYSTEM_CAUSES: Record<string, string> = {
-  ENOENT: 'there is no such file',
-  EISDIR: 'it is a folder. Name the files in it',
-  Z_BUF_ERROR: 'the gzip data is cut short',
-};
-
-/** Any failure to read a file, as a message that names the file. */
-export function readFailure(path: string, cause: unknown): L2gaError {
-  const code = cause instanceof L2gaError ? cause.code : 'bad-input';
-  const reason = SYSTEM_CAUSES[(cause as NodeJS.ErrnoException).code ?? ''] ?? messageOf(cause);
-  return new L2gaError(code, `Cannot read ${nameOf(path)}: ${reason}`, { cause });
 }

@@ -1,9 +1,9 @@
 import type { Layout } from '../codec/layout.js';
 import { MessageMapper } from '../codec/map-message.js';
-import { isObject } from '../pair/validate.js';
 import type { Pair } from '../pair/pair.js';
 import type { Entry, Message, Reading, ReadListeners, ReadOptions, Rejection } from './input.js';
-import { nameOf, openFile, readFailure } from './open-file.js';
+import { FORMAT_NAMES, openFile, type Messages } from './open-file.js';
+import { nameOf, readFailure } from './read-failure.js';
 
 export type { ReadListeners, ReadOptions, Rejection };
 
@@ -22,21 +22,24 @@ export async function* readEntries(
   for (const path of paths) {
     try {
       const opened = await openFile(path, options);
+      const { source } = opened;
       const file = nameOf(path);
       const reading: Reading = {
         file,
+        source,
         mapping: options.mapping ?? {},
+        onRecord: options.onRecord,
         reject: (place, reason, record) => options.onReject({ file, place, reason, record }),
         describe: (format, layout, records) => {
-          const how = [format, opened.encoding, records && `products under ${records}`].filter(Boolean).join(', ');
-          options.onNotice?.(`${file} (${how}): ${summaryOf(layout)}`);
+          const how = [format, source.encoding, records && `products under ${records}`].filter(Boolean).join(', ');
+          options.onNotice?.(`${file} (${how}): layout = ${layout.known.name}; ${summaryOf(layout)}`);
           options.onLayout?.(layout);
         },
       };
-      if ('table' in opened) {
-        const { tableEntries } = await import('./table-reader.js');
-        yield* tableEntries(opened.table, reading);
-      } else yield* messageEntries(opened.messages, opened.format, reading);
+      if ('messages' in opened) yield* messageEntries(opened, reading);
+      else if (source.format === 'csv')
+        yield* (await import('./table/csv-reader.js')).csvEntries(opened.table, reading);
+      else yield* (await import('./workbook/sheet-reader.js')).sheetEntries(reading, options);
     } catch (error) {
       throw readFailure(path, error);
     }
@@ -44,31 +47,40 @@ export async function* readEntries(
 }
 
 async function* messageEntries(
-  source: AsyncIterable<Message[]>,
-  format: string,
+  { messages, cut, hints, areProducts }: Messages,
   reading: Reading,
 ): AsyncGenerator<Entry[]> {
-  const mapper = new MessageMapper(reading.mapping);
+  const { file, source } = reading;
+  const mapper = new MessageMapper({ ...reading.mapping, ...(areProducts && { records: undefined }) }, hints);
   let isDescribed = false;
   const entriesOf = (message: Message): Entry[] => {
-    const { place, raw } = message;
-    if ('error' in message) {
-      reading.reject(place, message.error, raw);
-      return [];
-    }
-    const { pairs, rejections } = mapper.map(message.value);
-    if (!isDescribed && pairs.length > 0) {
-      const products = mapper.productsIn(message.value);
-      const [path, product] = products.find(([each]) => !rejections.some((bad) => bad.path === each)) ?? [''];
-      if (isObject(product)) reading.describe(format, mapper.layoutOf(product), path.replace(/\[\d+\]$/, ''));
-      isDescribed = true;
-    }
+    const { place, raw, content } = message;
+    const asItIs = content === undefined ? [] : [{ file, place, source, piece: { content } }];
+    if ('error' in message) reading.reject(place, message.error, raw);
+    if ('error' in message || message.value === undefined) return asItIs;
+
+    const { pairs, products, rejections } = mapper.map(message.value);
     for (const { path, reason, record } of rejections) {
       reading.reject(path ? `${place}, ${path}` : place, reason, path ? record : (raw ?? record));
     }
-    return pairs.map((pair) => ({ file: reading.file, place, pair }));
+    if (pairs.length === 0) return asItIs;
+    if (!isDescribed) {
+      const [path, product] = products[0];
+      reading.describe(FORMAT_NAMES[source.format], mapper.layoutOf(product), path.replace(/\[\d+\]$/, ''));
+      isDescribed = true;
+    }
+    for (const [, product] of products) reading.onRecord?.(product, mapper.layoutOf(product));
+    if (content === undefined || !cut) return pairs.map((pair) => ({ file, place, source, pair }));
+
+    const pairAt = new Map<string | undefined, Pair>(products.map(([path], index) => [path, pairs[index]]));
+    const pieces = cut(
+      message,
+      products.map(([path]) => path),
+      (record) => mapper.layoutOf(record),
+    );
+    return pieces.map((piece) => ({ file, place, source, piece, pair: pairAt.get(piece.product) }));
   };
-  for await (const messages of source) yield messages.flatMap(entriesOf);
+  for await (const batch of messages) yield batch.flatMap(entriesOf);
 }
 
 function summaryOf({ text, id, source, category, slots, unused }: Layout): string {
@@ -80,7 +92,7 @@ function summaryOf({ text, id, source, category, slots, unused }: Layout): strin
     `id = ${id.join(' + ') || 'a hash of the content'}`,
     source && `source = ${source.replace(/^=/, '')}`,
     category && `category = ${category.replace(/^=/, '')}`,
-    `slots = ${few(slots.map(({ path }) => path)) || 'none'}`,
+    `slots = ${few(slots.map(({ path, namePath }) => (namePath ? `${namePath}=${path}` : path))) || 'none'}`,
     left.length > 0 && `left out = ${few(left)}`,
   ];
   return parts.filter(Boolean).join('; ');

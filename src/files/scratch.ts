@@ -4,7 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { onExit } from 'signal-exit';
-import { readFailure } from './open-file.js';
+import type { Peeked } from './bytes.js';
+import { readFailure } from './read-failure.js';
 
 /** A temporary folder that lasts until the process ends. */
 export function scratchFolder(): string {
@@ -22,6 +23,15 @@ export function sizesOf(paths: readonly string[]): Promise<(number | undefined)[
       return found.isFIFO() || found.isCharacterDevice() || found.isSocket() ? undefined : found.size;
     }),
   );
+}
+
+/** For a format that is not read from start to end: the file itself, or a copy of a pipe or of what was gzipped. */
+export async function seekablePath(path: string, bytes: Peeked): Promise<string> {
+  const [size] = await sizesOf([path]);
+  if (size !== undefined && !bytes.isGzipped) return bytes.close().then(() => path);
+  const copy = join(scratchFolder(), 'input');
+  await pipeline(bytes.chunks, createWriteStream(copy));
+  return copy;
 }
 
 /** Copies what can be read only once, and gives the copies' paths by the originals'. */

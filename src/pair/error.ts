@@ -41,6 +41,7 @@ const RETRIES = {
   resend: 'never',
   retrain: 'never',
   'setup-failed': 'never',
+  unwritable: 'never',
   usage: 'never',
 } as const satisfies Record<string, Retry>;
 

@@ -4,18 +4,7 @@ import avro from 'avsc';
 import iconv from 'iconv-lite';
 import snappy from 'snappyjs';
 import { describe, expect, it } from 'vitest';
-import { readPairs, type ReadOptions, type Rejection } from '../../src/files/read-pairs.js';
-import { saved, toLines } from './support.js';
-
-async function read(paths: string | string[], options: ReadOptions = {}) {
-  const [pairs, rejections, notices] = [[], [] as Rejection[], [] as string[]];
-  const listeners = {
-    onReject: (each: Rejection) => rejections.push(each),
-    onNotice: (line: string) => notices.push(line),
-  };
-  for await (const pair of readPairs([paths].flat(), { ...options, ...listeners })) pairs.push(pair);
-  return { pairs, rejections, notices };
-}
+import { read, saved, toLines } from './support.js';
 
 const RECORDS = [
   { sku: 'a', title: 'Café lamp, 13" – £20; größe M', Colour: 'red', Price: '9' },
@@ -91,7 +80,7 @@ it("pairs a shop's option columns, and keeps its variant rows apart from their p
   );
   expect(pairs.map(({ id, text, mr }) => [id, text, mr])).toEqual([
     ['hat', 'Red hat', [{ slot: 'Size', value: 'M' }]],
-    ['hat#2', '', []],
+    ['hat#2', '', [{ slot: 'Size', value: 'L' }]],
     ['hat', 'Blue hat', [{ slot: 'Size', value: 'S' }]],
   ]);
 });
@@ -140,14 +129,16 @@ describe('a bad row', () => {
 describe('a file that cannot be read', () => {
   it.each([
     ['a,b\n1,2\n', {}, /which column holds the text.*--text.*a, b/],
-    [CSV, { mapping: { text: ['titel'] } }, /no column "titel" \(--text\)/],
+    [CSV, { mapping: { text: ['titel'] } }, /no column "titel" \(--text\). The nearest is "title"/],
     [CSV, { mapping: { slots: ['Color'] } }, /no column "Color" \(--slots\)/],
     [tableWith('~').replace(/[,;]/g, ''), {}, /--delimiter/],
     [CSV, { encoding: 'klingon' }, /no encoding "klingon"/],
     ['[\n{"title": "a"},\n{"title" "b"}\n]', {}, /line 3 is not valid JSON/],
     ['[\n{"title": "a"},\n', {}, /not valid JSON/],
     [gzipSync(CSV).subarray(0, 40), {}, /gzip data is cut short/],
-    ['PK\x03\x04', {}, /Save it as CSV/],
+    ['PK\x03\x04', {}, /no whole workbook/],
+    ['PAR1', {}, /no whole Parquet file/],
+    [Buffer.from('d0cf11e0', 'hex'), {}, /Save it as .xlsx/],
   ])('is refused with the cause (%#)', async (content, options, message) => {
     await expect(read(saved('crawl', content), options)).rejects.toThrow(new RegExp(`crawl: .*${message.source}`));
   });

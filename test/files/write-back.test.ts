@@ -5,27 +5,11 @@ import iconv from 'iconv-lite';
 import { describe, expect, it } from 'vitest';
 import { ChangeList } from '../../src/files/change-list.js';
 import { checkOutputs, writeOutput } from '../../src/files/output.js';
-import { readEntries, type ReadOptions } from '../../src/files/read-pairs.js';
-import { TableWriter } from '../../src/files/table-writer.js';
-import { cleanedWith, saved, scratchFolder } from './support.js';
+import { cleanedWith, saved, scratchFolder, writtenBack, type Changes } from './support.js';
 
 /** Every row whose text is `Lamp` gets the changes. */
-async function writtenBack(
-  content: string | Buffer,
-  changes: Parameters<typeof cleanedWith>[1],
-  options: ReadOptions = {},
-) {
-  const writer = new TableWriter('out.csv');
-  const chunks = [];
-  for await (const entries of readEntries([saved('in', content)], { ...options, onReject: () => {} })) {
-    for (const entry of entries) {
-      chunks.push(
-        writer.bytesOf(entry, entry.pair && cleanedWith(entry.pair, entry.pair.text === 'Lamp' ? changes : [])),
-      );
-    }
-  }
-  return { bytes: Buffer.concat(chunks), text: Buffer.concat(chunks).toString(), unplaced: writer.unplaced };
-}
+const lampsChanged = (content: string | Buffer, changes: Changes, options: Parameters<typeof writtenBack>[2] = {}) =>
+  writtenBack(saved('in', content), (pair) => (pair.text === 'Lamp' ? changes : []), { out: 'out.csv', ...options });
 
 describe('a table written back', () => {
   const table = (row: string) =>
@@ -47,7 +31,7 @@ describe('a table written back', () => {
     ['utf-16le', true],
   ])('differs only in the refined cells (%s, byte-order mark %s)', async (encoding, addBOM) => {
     const input = iconv.encode(table('Lamp;red;nan;£9,50;https://example.com/?a=1'), encoding, { addBOM });
-    const { bytes } = await writtenBack(input, [
+    const { bytes } = await lampsChanged(input, [
       ['Colour', 'bleu; foncé'],
       ['Size', 'L'],
     ]);
@@ -59,11 +43,14 @@ describe('a table written back', () => {
   it.each([
     ['a[1], b[2], c[3]', 'a[9], c[3], d[4]'],
     ['inform(a=1;b=2;c=3)', 'inform(a=9;c=3;d=4)'],
-    ['{"a": 1, "b": 2, "c": 3}', '{"a":"9","c":"3","d":"4"}'],
-    ['[{"name": "a", "value": 1}, {"name": "b", "value": 2}]', '[{"name":"a","value":"9"},{"name":"d","value":"4"}]'],
+    ['{"a": 1, "b": 2, "c": 3}', '{"a": 9, "c": 3, "d": "4"}'],
+    [
+      '[{"name": "a", "value": 1}, {"name": "b", "value": 2}]',
+      '[{"name": "a", "value": 9}, {"name": "d", "value": "4"}]',
+    ],
   ])('keeps the notation of %s, and the slots that were ignored', async (before, after) => {
     const csv = `mr,ref\n"${before.replaceAll('"', '""')}",Lamp\n`;
-    const { text } = await writtenBack(
+    const { text } = await lampsChanged(
       csv,
       [
         ['a', '9'],
@@ -76,20 +63,23 @@ describe('a table written back', () => {
   });
 
   it('puts a value in the column that is paired with its name, and counts one that has no cell', async () => {
-    const written = await writtenBack('Title,Option Name,Option Value\nLamp,Colour,red\n', [
+    const written = await lampsChanged('Title,Option Name,Option Value\nLamp,Colour,red\n', [
       ['Colour', 'blue'],
       ['Size', 'L'],
     ]);
-    expect(written).toMatchObject({ text: 'Title,Option Name,Option Value\nLamp,Colour,blue\n', unplaced: 1 });
+    expect(written).toMatchObject({
+      text: 'Title,Option Name,Option Value\nLamp,Colour,blue\n',
+      leftAlone: ['Size: no column has this slot'],
+    });
   });
 
   it('keeps a formula as text', async () => {
-    const { text } = await writtenBack('title,Colour,Size\nLamp,red,-2.5\n@SUM(A1),+1+2,-\n', [['Colour', '=1+1']]);
+    const { text } = await lampsChanged('title,Colour,Size\nLamp,red,-2.5\n@SUM(A1),+1+2,-\n', [['Colour', '=1+1']]);
     expect(text).toBe("title,Colour,Size\nLamp,'=1+1,-2.5\n'@SUM(A1),'+1+2,-\n");
   });
 
   it('has columns of our own if the input was no table', async () => {
-    const { text } = await writtenBack('{"id": "a", "text": "Lamp", "mr": {"Colour": "red"}}', [['Colour', 'blue']]);
+    const { text } = await lampsChanged('{"id": "a", "text": "Lamp", "mr": {"Colour": "red"}}', [['Colour', 'blue']]);
     expect(text).toBe('id,source,category,text,mr\na,,,Lamp,Colour[blue]\n');
   });
 });

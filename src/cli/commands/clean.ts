@@ -1,6 +1,6 @@
 import { defineCommand } from '../command.js';
 import { rejectsSettings } from '../rejects.js';
-import { integer, text, type ValuesOf } from '../setting.js';
+import { integer, text, toggle, type ValuesOf } from '../setting.js';
 import { backendSettings, cleaningSettings } from '../settings/cleaning.js';
 import { FILES_ARGUMENT, fileSettings, inputsOf } from '../settings/mapping.js';
 import { trainingSettings } from '../settings/training.js';
@@ -8,11 +8,13 @@ import { trainingSettings } from '../settings/training.js';
 const settings = {
   model: text('The model file (default: train on the input first)', { placeholder: 'FILE' }),
   out: text(
-    'JSON Lines with findings, or, if named .csv or .tsv, your table with the refined values (default: stdout)',
+    'JSON Lines with findings, or, if named .csv, .tsv, .xlsx, .parquet or .xml, your file with the mended values (default: stdout)',
     {
       placeholder: 'FILE',
     },
   ),
+  writeBack: toggle('Write your file with the mended values whatever --out is named, as for JSON or stdout'),
+  verbatim: toggle('In a CSV, put no apostrophe before a cell that a spreadsheet would run: for an importer'),
   changes: text('A CSV of each change with its evidence, most confident first', { placeholder: 'FILE' }),
   ...rejectsSettings,
   ...cleaningSettings,
@@ -30,10 +32,11 @@ export const clean = defineCommand({
   settings,
   examples: [
     'l2ga clean crawl.csv --out corrected.csv --changes changes.csv',
+    'l2ga clean products.xlsx --sheet Laptops --out corrected.xlsx',
     'l2ga clean pairs.jsonl --model shop.model --out cleaned.jsonl',
   ],
-  async run(values, args) {
+  async run(values, args, flags) {
     const { cleanFiles } = await import('../clean-files.js');
-    return cleanFiles(inputsOf(args), values);
+    return cleanFiles(inputsOf(args), values, flags);
   },
 });

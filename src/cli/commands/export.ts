@@ -6,6 +6,7 @@ import { defineCommand } from '../command.js';
 import { asList, asNumber, choice, custom, flagOf, integer, number, text, toggle, type ValuesOf } from '../setting.js';
 import { kafkaSettings, kafkaSettingsOf, topicsOf } from '../settings/kafka.js';
 import { countOf, say } from '../terminal.js';
+import { warnIdle } from '../warnings.js';
 
 const settings = {
   out: text('A folder, or one .jsonl or .csv file (default: stdout)', { placeholder: 'PATH' }),
@@ -40,7 +41,7 @@ export const exportCommand = defineCommand({
     'l2ga export cleaned.jsonl --out corpus --split 80,10,10',
     'l2ga export --brokers localhost:9092 --out corpus --format parallel --disagreeing drop',
   ],
-  async run(values, paths) {
+  async run(values, paths, flags) {
     const {
       out,
       disagreeing,
@@ -66,6 +67,11 @@ export const exportCommand = defineCommand({
       sortSlots,
       split,
     };
+    if (paths.length > 0) warnIdle(flags, Object.keys(kafkaSettings), 'when files are named');
+    if (disagreeing === 'keep') warnIdle(flags, ['policy', 'minConfidence'], 'with --disagreeing keep');
+    const named = /\.(csv|jsonl)(\.gz)?$/i.exec(out ?? '')?.[1].toLowerCase();
+    if (named && !format.endsWith(named) && format !== 'parallel')
+      say(`Warning: ${out} will hold --format ${format}, despite its name`);
     const { exportCorpus } = await import('../../files/export/export-corpus.js');
     const [inputs, examples] =
       paths.length > 0

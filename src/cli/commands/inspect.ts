@@ -5,6 +5,7 @@ import { defineCommand, EXIT } from '../command.js';
 import { integer, toggle } from '../setting.js';
 import { FILES_ARGUMENT, fileSettings, inputsOf, readOptionsOf } from '../settings/mapping.js';
 import { countOf, printable, say, tableOf } from '../terminal.js';
+import { warnIdle } from '../warnings.js';
 
 const SHOWN = { slots: 40, rejections: 10 };
 
@@ -21,7 +22,7 @@ export const inspect = defineCommand({
     'l2ga inspect crawl.csv',
     'l2ga inspect page.json --records products --text title,description --slots specs',
   ],
-  async run(values, args) {
+  async run(values, args, flags) {
     const { readPairs } = await import('../../files/read-pairs.js');
     const print = values.asPairs ? say : (line: string): void => console.log(printable(line));
     let rejected = 0;
@@ -31,9 +32,13 @@ export const inspect = defineCommand({
     const onLayout = ({ unused }: Layout): void => {
       if (unused.length > 5) print(`All that is left out: ${unused.join(', ')}`);
     };
-    const pairs = readPairs(inputsOf(args), { ...readOptionsOf(values), onReject, onNotice: print, onLayout });
+    const { NameCheck } = await import('../../files/name-check.js');
+    const reading = { ...readOptionsOf(values), onReject, onNotice: print, onLayout };
+    const names = new NameCheck(reading.mapping ?? {});
+    const pairs = readPairs(inputsOf(args), { ...reading, onRecord: names.onRecord });
 
     if (values.asPairs) {
+      warnIdle(flags, ['examples'], 'with --as-pairs');
       const { openOutput } = await import('../../files/output.js');
       const stdout = await openOutput(undefined);
       for await (const pair of pairs) await stdout.write(`${JSON.stringify(pair)}\n`);
@@ -41,6 +46,7 @@ export const inspect = defineCommand({
       const { surveyPairs } = await import('../../files/survey.js');
       print(reportOf(await surveyPairs(pairs, values.examples), rejected));
     }
+    names.warnings().forEach(say);
     return rejected > 0 ? EXIT.rejected : EXIT.done;
   },
 });

@@ -20,6 +20,8 @@ export const send = defineCommand({
   examples: ['l2ga send crawl.csv --brokers localhost:9092 --create-topics'],
   async run(values, files) {
     const { readPairs } = await import('../../files/read-pairs.js');
+    const { NameCheck } = await import('../../files/name-check.js');
+    const { checkOutputs } = await import('../../files/output.js');
     const { withAdmin } = await import('../../kafka/admin.js');
     const { kafkaClient } = await import('../../kafka/client.js');
     const { allTopics } = await import('../../kafka/names.js');
@@ -30,7 +32,10 @@ export const send = defineCommand({
     if (layout) await withAdmin(kafka, (admin) => admin.create(allTopics(topics), layout));
 
     const rejects = new RejectsLog(values);
-    const pairs = readPairs(files, { ...readOptionsOf(values), onReject: rejects.onReject, onNotice: say });
+    await checkOutputs([rejects.path], files);
+    const reading = { ...readOptionsOf(values), onReject: rejects.onReject, onNotice: say };
+    const names = new NameCheck(reading.mapping ?? {});
+    const pairs = readPairs(files, { ...reading, onRecord: names.onRecord });
     const progress = startProgress('Sending', false);
     const sent = await sendPairs(kafka, pairs, {
       topic: topics.input,
@@ -41,6 +46,7 @@ export const send = defineCommand({
       onProgress: (count) => progress.update(countOf(count, 'pair')),
     });
     say(`Sent ${countOf(sent, 'pair')} to ${topics.input}`);
+    names.warnings().forEach(say);
     return rejects.finish();
   },
 });

@@ -5,6 +5,7 @@ import { backendSettings, useBackend } from '../settings/cleaning.js';
 import { FILES_ARGUMENT, fileSettings, inputsOf, readOptionsOf } from '../settings/mapping.js';
 import { trainingSettings, trainSettingsOf } from '../settings/training.js';
 import { say } from '../terminal.js';
+import { slotsNamed } from '../warnings.js';
 
 export const train = defineCommand({
   name: 'train',
@@ -30,10 +31,13 @@ export const train = defineCommand({
     await checkOutputs([values.out, rejects.path], [...paths, values.embeddings]);
 
     const { slotReport, trainingSummary, trainOnFiles } = await import('../train-on-files.js');
+    const { NameCheck } = await import('../../files/name-check.js');
     const reading = { ...readOptionsOf(values), onReject: rejects.onReject, onNotice: say };
-    const model = await trainOnFiles(paths, reading, settings);
+    const names = new NameCheck(reading.mapping ?? {}, slotsNamed(values));
+    const model = await trainOnFiles(paths, { ...reading, onRecord: names.onRecord }, settings);
     await writeOutput(values.out, [model.toBytes()]);
     say(`${slotReport(model.info)}\n${trainingSummary(model.info)}\nWrote ${values.out}`);
+    names.warnings().forEach(say);
     return rejects.finish();
   },
 });

@@ -1,7 +1,8 @@
 import type { FieldMapping } from '../../codec/field-mapping.js';
-import type { ReadOptions } from '../../files/read-pairs.js';
+import { FILE_FORMATS, type ReadOptions } from '../../files/input.js';
 import { L2gaError } from '../../pair/error.js';
 import { choice, list, text, type ValuesOf } from '../setting.js';
+import { warnOfMapping } from '../warnings.js';
 import { withoutUnset } from './cleaning.js';
 
 const FIELDS = { placeholder: 'FIELDS' };
@@ -16,29 +17,35 @@ export const mappingSettings = {
   slots: list('Columns or paths that hold the MR; NAME=VALUE pairs a name column with a value column', FIELDS),
   ignore: list('Columns, paths or slots to leave out of the MR; * matches anything', FIELDS),
   meta: list('Columns or paths to pass through in "meta"', FIELDS),
-  records: text('The path of the list of products in a JSON document or message', { placeholder: 'PATH' }),
+  records: text('The path of the list of products in a JSON document or message, or their element in XML', {
+    placeholder: 'PATH',
+  }),
 };
 
 export function mappingOf(values: ValuesOf<typeof mappingSettings>): FieldMapping {
   const { text, id, source, category, slots, ignore, meta, records } = values;
+  warnOfMapping(values);
   return withoutUnset({ text, id, source, category, slots, ignore, meta, records });
 }
 
 /** For whatever reads users' files. */
 export const fileSettings = {
   ...mappingSettings,
-  fileFormat: choice("The files' format, if their content leaves it in doubt", ['csv', 'json', 'jsonl', 'avro']),
+  fileFormat: choice("The files' format, if their content leaves it in doubt", FILE_FORMATS),
   delimiter: text('The separator in a table, such as ";" or "tab" (default: detected)', { placeholder: 'CHAR' }),
+  sheet: text("A workbook's sheet, by name or number (default: the first with a table of products)", {
+    placeholder: 'NAME',
+  }),
   encoding: text("The files' encoding, such as windows-1252 (default: detected)", { placeholder: 'NAME' }),
 };
 
 export function readOptionsOf(values: ValuesOf<typeof fileSettings>): ReadOptions {
-  const { fileFormat, delimiter, encoding } = values;
-  return { mapping: mappingOf(values), format: fileFormat, delimiter, encoding };
+  const { fileFormat, delimiter, sheet, encoding } = values;
+  return { mapping: mappingOf(values), format: fileFormat, delimiter, sheet, encoding };
 }
 
 export const FILES_ARGUMENT = {
-  '[files...]': 'CSV, TSV, JSON, JSON Lines or Avro, gzipped or not; - or none is stdin',
+  '[files...]': 'CSV, TSV, JSON, JSON Lines, Avro, Excel, Parquet or XML, gzipped or not; - or none is stdin',
 };
 
 export function inputsOf(args: string[]): string[] {

@@ -1,4 +1,4 @@
-import { formatBracketed } from '../../codec/mr-string.js';
+import { formatBracketed } from '../../codec/notation/mr-string.js';
 import type { Item } from '../../pair/pair.js';
 import { csvRow } from '../csv.js';
 import type { Example } from './examples.js';

@@ -1,0 +1,85 @@
+// From a record's applied findings to edits. An edit is kept only if the record then reads back as it should.
+import { L2gaError } from '../pair/error.js';
+import type { Finding } from '../pair/finding.js';
+import type { Item } from '../pair/pair.js';
+import { NO_PLACE, type Edit } from './edit.js';
+import type { Layout } from './layout.js';
+import { placesIn } from './map-record.js';
+import { outermost, type Notation } from './notation/edit-text.js';
+import { plansFor, type Plan } from './plans.js';
+import type { Spot } from './trail.js';
+
+/** How one format reads and changes a record, which it holds as an `S`: a row's cells, a line of JSON. */
+export interface Editor<S> {
+  read(source: S): { record: Record<string, unknown>; layout: Layout };
+  /** Leaves `source` as it is. Throws an `unwritable` L2gaError that says why it can't. */
+  apply(source: S, edit: Edit): S;
+}
+
+export interface LeftAlone {
+  finding: Finding;
+  reason: string;
+}
+
+export interface Mended<S> {
+  mended: S;
+  leftAlone: LeftAlone[];
+}
+
+export function mend<S>(source: S, editor: Editor<S>, findings: readonly Finding[]): Mended<S> {
+  // The last item first and new ones after all, so that each finding's index still holds when its turn comes.
+  const changes = findings.filter(({ applied }) => applied).sort((a, b) => (b.item ?? -1) - (a.item ?? -1));
+  const leftAlone: LeftAlone[] = [];
+  if (changes.length === 0) return { mended: source, leftAlone };
+
+  let draft = draftOf(source, editor);
+  for (const finding of changes) {
+    const outcome = withChange(draft, editor, finding);
+    if (typeof outcome === 'string') leftAlone.push({ finding, reason: outcome });
+    else draft = outcome;
+  }
+  return { mended: draft.source, leftAlone };
+}
+
+export type Draft<S = unknown> = ReturnType<Editor<S>['read']> &
+  ReturnType<typeof placesIn> & {
+    source: S;
+    /** The spots that hold an item, in the MR's order. */
+    items: Spot[];
+  };
+
+function draftOf<S>(source: S, editor: Editor<S>): Draft<S> {
+  const { record, layout } = editor.read(source);
+  const places = placesIn(record, layout);
+  return { source, record, layout, ...places, items: places.spots.filter(({ value }) => value !== '') };
+}
+
+/** The draft after the first plan that works, or else why the first of them didn't. */
+function withChange<S>(draft: Draft<S>, editor: Editor<S>, finding: Finding): Draft<S> | string {
+  let reason: string | undefined;
+  for (const makePlan of plansFor(finding, draft)) {
+    try {
+      const plan = makePlan();
+      const next = plan.edits.reduce(
+        (each, edit) => draftOf(editor.apply(each.source, outermost(each.record, edit, notationOf(each))), editor),
+        draft,
+      );
+      if (readsAsPlanned(draft, next, plan)) return next;
+      reason ??= 'it would not read back as the same value';
+    } catch (error) {
+      if (!(error instanceof L2gaError)) throw error;
+      reason ??= error.message;
+    }
+  }
+  return reason ?? NO_PLACE;
+}
+
+function readsAsPlanned(before: Draft, after: Draft, { replaces, item }: Plan): boolean {
+  const keysOf = (items: Item[]): string => JSON.stringify(items.map(({ slot, value }) => [slot, value]).sort());
+  return keysOf(after.items) === keysOf([...before.items.filter((each) => each !== replaces), ...(item ? [item] : [])]);
+}
+
+function notationOf({ record, layout }: Draft): Notation {
+  const isPython = Object.values(record).some((value) => typeof value === 'string' && /^[[{]+'/.test(value));
+  return { quote: isPython ? "'" : '"', separator: layout.known.syntax?.itemSeparator };
+}

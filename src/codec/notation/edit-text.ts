@@ -1,0 +1,28 @@
+// Edits that reach into a string: a cell that holds a literal or an MR, perhaps with more such strings inside it.
+import { childOf, type Edit } from '../edit.js';
+import { editLiteral } from './edit-literal.js';
+import { parseLiteral } from './literal.js';
+import { editMrString } from './mr-string.js';
+
+/** What a string may not show of its own notation. */
+export interface Notation {
+  /** For a literal with no string in it, such as `[]`. */
+  quote?: string;
+  /** Between the items of an MR string. */
+  separator?: string;
+}
+
+/** The same edit in terms of the value's own structure. One that goes into a string becomes that string's new text. */
+export function outermost(value: unknown, edit: Edit, notation: Notation): Edit {
+  for (let depth = 0; depth <= edit.at.length; value = childOf(value, edit.at[depth++])) {
+    if (typeof value !== 'string' || (depth === edit.at.length && edit.op !== 'add')) continue;
+    const inner = { ...edit, at: edit.at.slice(depth) };
+    const literal = parseLiteral(value);
+    const text =
+      literal === undefined
+        ? editMrString(value, inner, notation.separator)
+        : editLiteral(value, outermost(literal, inner, {}), notation.quote);
+    return { op: 'set', at: edit.at.slice(0, depth), value: text };
+  }
+  return edit;
+}

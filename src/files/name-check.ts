@@ -1,0 +1,85 @@
+// A name in a flag or the config file that matches nothing is most often a slip, and would otherwise do nothing unseen.
+import type { FieldMapping } from '../codec/field-mapping.js';
+import { looseName } from '../codec/field-names.js';
+import { fieldsOf, type Layout } from '../codec/layout.js';
+import { placesIn } from '../codec/map-record.js';
+import { matcherOf, valueAt } from '../codec/paths.js';
+import { L2gaError } from '../pair/error.js';
+import type { Fields } from './input.js';
+import { nearestHint } from './nearest.js';
+
+interface Wanted {
+  flag: string;
+  name: string;
+  kind: 'field' | 'slot' | 'field or slot';
+  matches: (name: string) => boolean;
+}
+
+/** Of the names that are kept to offer the nearest. */
+const MOST_NAMES = 5000;
+
+/** Watches the records as they are read, until every name has matched. */
+export class NameCheck {
+  private unmatched: Wanted[];
+  private readonly seen = { field: new Set<string>(), slot: new Set<string>() };
+
+  /** `slotsByFlag` are the slots that other flags name, such as `{ '--slots-off': ['Brand'] }`. */
+  constructor(
+    { text, id, source, category, slots, meta, ignore = [] }: FieldMapping,
+    slotsByFlag: Record<string, string[]> = {},
+  ) {
+    const wanted = (flag: string, kind: Wanted['kind'], names: string[]): Wanted[] =>
+      names.map((name) => ({
+        flag,
+        name,
+        kind,
+        matches: kind === 'slot' ? (each) => looseName(each) === looseName(name) : matcherOf([name]),
+      }));
+    const fields = Object.entries({ text, id, source, category, slots, meta }).flatMap(([key, given]) => {
+      const names = [given ?? []].flat().filter((name) => !name.startsWith('='));
+      return wanted(`--${key}`, 'field', names);
+    });
+    const named = Object.entries(slotsByFlag).flatMap(([flag, names]) => wanted(flag, 'slot', names));
+    this.unmatched = [...fields, ...wanted('--ignore', 'field or slot', ignore), ...named];
+  }
+
+  readonly onRecord = (record: Fields, layout: Layout): void => {
+    if (this.unmatched.length === 0) return;
+    const isThere = (path: string): boolean => valueAt(record, path) !== undefined;
+    this.unmatched = this.unmatched.filter(
+      ({ kind, name }) => kind === 'slot' || !(isThere(name) || name.split('=').every(isThere)),
+    );
+    this.see('field', [...fieldsOf(record), ...(layout.fieldNames?.values() ?? [])]);
+    // Mapping asks of each path and slot inside a field whether it is left out.
+    const asked: string[] = [];
+    try {
+      const { spots } = placesIn(record, { ...layout, isSkipped: (name) => asked.push(name) < 0 });
+      this.see(
+        'slot',
+        spots.map(({ slot }) => slot),
+      );
+    } catch (error) {
+      // What the user left out may well be unreadable.
+      if (!(error instanceof L2gaError)) throw error;
+    }
+    this.see('field', asked);
+  };
+
+  /** A slot that only the model knows may still be added, so it can be named. */
+  warnings(modelSlots: string[] = []): string[] {
+    this.see('slot', modelSlots);
+    return this.unmatched.map(({ flag, name, kind }) => {
+      const names = kind === 'field or slot' ? [...this.seen.slot, ...this.seen.field] : this.seen[kind];
+      return `Warning: "${name}" (${flag}) matches no ${kind}.${nearestHint(name, names)}`;
+    });
+  }
+
+  private see(kind: 'field' | 'slot', names: string[]): void {
+    const seen = this.seen[kind];
+    for (const name of names) {
+      if (seen.has(name)) continue;
+      if (seen.size < MOST_NAMES) seen.add(name);
+      this.unmatched = this.unmatched.filter((wanted) => !(wanted.kind.includes(kind) && wanted.matches(name)));
+    }
+  }
+}

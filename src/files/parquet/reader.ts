@@ -1,0 +1,56 @@
+import { unwritable } from '../../codec/edit.js';
+import type { Editor } from '../../codec/mend.js';
+import type { Cutter, Fields, Message, ReadListeners, ReadOptions } from '../input.js';
+import type { Messages } from '../open-file.js';
+import { openParquetFile, readRows } from './file.js';
+import { canRewrite, plainOf, withEdit } from './values.js';
+
+const ROWS_A_BATCH = 256;
+
+/** For writing back, a message's `content` is its row as stored. A last message has none. */
+export async function openParquet(
+  path: string,
+  options: ReadOptions & Pick<ReadListeners, 'onRead'>,
+): Promise<Messages> {
+  const file = await openParquetFile(path);
+  const { metadata, schema } = file;
+
+  async function* messages(): AsyncGenerator<Message[]> {
+    try {
+      let number = 0;
+      for (const group of metadata.row_groups) {
+        const rows = await readRows(file, metadata, { rowStart: number, rowEnd: number + Number(group.num_rows) });
+        for (let start = 0; start < rows.length; start += ROWS_A_BATCH) {
+          yield rows.slice(start, start + ROWS_A_BATCH).map((row) => ({
+            place: `row ${++number}`,
+            value: plainOf(row, schema),
+            content: options.isForWriteBack ? row : undefined,
+          }));
+        }
+        options.onRead?.(Number(group.total_compressed_size ?? 0));
+      }
+      // So that a file with no rows is written back too.
+      if (options.isForWriteBack) yield [{ place: '', value: undefined, content: null }];
+    } finally {
+      await file.handle.close();
+    }
+  }
+
+  const cut: Cutter = ({ content }, products, layoutOf) => {
+    if (products[0] !== '') return [{ content }, ...products.map((product) => ({ content: null, product }))];
+    const editor: Editor<Fields> = {
+      read(row) {
+        const record = plainOf(row, schema) as Fields;
+        return { record, layout: layoutOf(record) };
+      },
+      apply(row, edit) {
+        const column = schema.children.find(({ element }) => element.name === edit.at[0]);
+        if (!column) throw unwritable('no column has this slot');
+        if (!canRewrite(column)) throw unwritable('its column is of a type that cannot be written');
+        return withEdit(row, schema, edit) as Fields;
+      },
+    };
+    return [{ content, editor, product: '' }];
+  };
+  return { messages: messages(), cut };
+}

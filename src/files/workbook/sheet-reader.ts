@@ -1,0 +1,96 @@
+import { looseName } from '../../codec/field-names.js';
+import { L2gaError } from '../../pair/error.js';
+import type { Entry, Reading, ReadOptions, Table } from '../input.js';
+import { nearestHint } from '../nearest.js';
+import { findHeader, ROWS_SEARCHED, type Header } from '../table/header.js';
+import { rowReader } from '../table/rows.js';
+import { xmlPieces } from '../xml/elements.js';
+import { Archive } from './archive.js';
+import { cellsOf, textOf } from './cells.js';
+import { readWorkbook, sharedStrings, type Sheet } from './workbook.js';
+
+/** What is between rows has no `number`, and no cells. */
+interface SheetRow {
+  raw: string;
+  cells: string[];
+  number?: number;
+}
+
+type RowsOf = (sheet: Sheet) => AsyncIterable<SheetRow[]>;
+
+/** An entry for every row of one sheet, and for the XML around them. */
+export async function* sheetEntries(reading: Reading, { sheet: wanted }: ReadOptions): AsyncGenerator<Entry[]> {
+  const archive = await Archive.open(reading.source.path);
+  try {
+    const workbook = await readWorkbook(archive);
+    const candidates = sheetsMeant(workbook.sheets, wanted);
+    const strings = await sharedStrings(archive, workbook);
+    const rowsOf: RowsOf = async function* ({ part }) {
+      let number = 0;
+      for await (const pieces of xmlPieces(archive.text(part), (name) => name === 'row')) {
+        yield pieces.map(({ raw, element }) => {
+          if (!element) return { raw, cells: [] };
+          number = Number(element.attributes.r ?? number + 1);
+          return { raw, number, cells: Array.from(cellsOf(element), (cell) => textOf(cell, workbook, strings)) };
+        });
+      }
+    };
+
+    const { sheet, header } = await firstWithHeader(candidates, rowsOf, reading);
+    const table: Table = { columns: header.columns, layout: header.layout, sheetPart: sheet.part };
+    const others = workbook.sheets.filter((each) => each !== sheet).map(({ name }) => `"${name}"`);
+    reading.describe(
+      `Excel, the sheet "${sheet.name}"${others.length > 0 ? ` and not ${others.join(', ')}` : ''}`,
+      table.layout,
+    );
+
+    const entryOf = rowReader(table, reading);
+    let index = 0;
+    for await (const rows of rowsOf(sheet)) {
+      yield rows.map(({ raw, cells, number }) => {
+        const isHeading = (number === undefined ? index : index++) <= header.index;
+        return entryOf({ table, cells, raw, isHeading }, `row ${number ?? ''}`, cells);
+      });
+    }
+  } finally {
+    archive.close();
+  }
+}
+
+function sheetsMeant(sheets: Sheet[], wanted: string | undefined): Sheet[] {
+  if (wanted === undefined) return sheets.filter(({ isHidden }) => !isHidden);
+  const names = sheets.map(({ name }) => name);
+  const indexes = [names.indexOf(wanted), names.map(looseName).indexOf(looseName(wanted)), Number(wanted) - 1];
+  const index = indexes.find((each) => each in sheets);
+  if (index !== undefined) return [sheets[index]];
+  throw new L2gaError(
+    'usage',
+    `there is no sheet "${wanted}" (--sheet).${nearestHint(wanted, names)} The sheets are: ${names.join(', ')}`,
+  );
+}
+
+/** A template's first sheets are often instructions. */
+async function firstWithHeader(
+  sheets: Sheet[],
+  rowsOf: RowsOf,
+  { mapping }: Reading,
+): Promise<{ sheet: Sheet; header: Header }> {
+  const problems: string[] = [];
+  for (const sheet of sheets) {
+    const first: string[][] = [];
+    for await (const rows of rowsOf(sheet)) {
+      for (const { cells, number } of rows) if (number !== undefined) first.push(cells);
+      if (first.length >= ROWS_SEARCHED) break;
+    }
+    try {
+      return {
+        sheet,
+        header: findHeader([first.slice(0, ROWS_SEARCHED)], mapping, 'Choose another sheet with --sheet'),
+      };
+    } catch (error) {
+      if (!(error instanceof L2gaError) || error.code !== 'usage') throw error;
+      problems.push(`in the sheet "${sheet.name}", ${error.message}`);
+    }
+  }
+  throw new L2gaError('usage', problems.join('\n  ') || 'it has no visible sheet. Name one with --sheet');
+}

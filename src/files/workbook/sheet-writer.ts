@@ -1,0 +1,70 @@
+// Changes single cells in a sheet's XML. All else in the workbook is copied, so nothing needs to be understood to be kept.
+import { createReadStream } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { text as wholeText } from 'node:stream/consumers';
+import { mend } from '../../codec/mend.js';
+import type { Entry } from '../input.js';
+import { openOutput } from '../output.js';
+import { scratchFolder } from '../scratch.js';
+import { rowEditor } from '../table/rows.js';
+import type { FormatWriter, Sink } from '../write-back.js';
+import { Archive } from './archive.js';
+import { readColumns, SheetRowXml } from './sheet-row.js';
+import { readWorkbook } from './workbook.js';
+
+const BATCH_CHARACTERS = 256 * 1024;
+
+export async function openSheetWriter(sink: Sink, first: Entry): Promise<FormatWriter> {
+  const [path, part] = [first.source!.path, first.row!.table.sheetPart!];
+  const archive = await Archive.open(path);
+  const workbook = await readWorkbook(archive);
+  const columns = await readColumns(archive, part);
+  const folder = scratchFolder();
+  const sheet = await openOutput(join(folder, 'sheet.xml'));
+  let [held, isChanged] = ['', false];
+
+  return {
+    async write({ row, place }, cleaned) {
+      if (!row) return [];
+      const xml = cleaned?.changed
+        ? new SheetRowXml(row.raw, Number(place.slice('row '.length)), workbook, columns)
+        : undefined;
+      const editor = rowEditor(row, (column, cell) => xml?.cellXml(column, cell));
+      const { mended, leftAlone } = mend(row.cells, editor, cleaned?.findings ?? []);
+      isChanged ||= mended !== row.cells;
+      held += xml ? xml.withCells(row.cells, mended) : row.raw;
+      if (held.length >= BATCH_CHARACTERS) {
+        await sheet.write(held);
+        held = '';
+      }
+      return leftAlone;
+    },
+
+    async finish() {
+      await sheet.write(held);
+      await sheet.finish();
+      const replaced = new Map<string, () => Readable>([[part, () => createReadStream(join(folder, 'sheet.xml'))]]);
+      if (workbook.hasFormulas) {
+        const xml = recalculated(await wholeText(archive.text(workbook.part)));
+        replaced.set(workbook.part, () => Readable.from(Buffer.from(xml)));
+      }
+      for await (const chunk of isChanged ? archive.repacked(replaced) : createReadStream(path))
+        await sink(chunk as Buffer);
+    },
+
+    async close() {
+      archive.close();
+      sheet.discard();
+      await rm(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+/** A formula keeps its last result, which a mended cell may have outdated. This has Excel work it out on opening. */
+function recalculated(workbookXml: string): string {
+  return workbookXml.includes('fullCalcOnLoad')
+    ? workbookXml
+    : workbookXml.replace(/<(\w+:)?calcPr\b/, '$& fullCalcOnLoad="1"');
+}
