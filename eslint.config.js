@@ -12,7 +12,7 @@ const LAYERS = [
   ['clean'],
   ['evaluate'],
   ['model'],
-  ['pool', 'codec'],
+  ['pool', 'codec', 'review'],
   ['files', 'kafka', 'store', 'metrics'],
   ['worker', 'trainer', 'dashboard'],
   ['cli'],

@@ -3,12 +3,14 @@ import { cleanEntries, type CleanSummary } from '../files/clean-entries.js';
 import type { ReadOptions } from '../files/input.js';
 import { NameCheck } from '../files/name-check.js';
 import { checkOutputs } from '../files/output.js';
+import { checkNoAnswersIn } from '../files/read-answers.js';
 import { readEntries } from '../files/read-pairs.js';
 import { copyPipes, sizesOf } from '../files/scratch.js';
 import { checkWriteBack, formatNamed } from '../files/write-back.js';
 import { L2gaError } from '../pair/error.js';
 import { CleaningPool } from '../pool/pool.js';
 import { COUNTED } from '../pool/tally.js';
+import { amendingBy, readBook } from './answers.js';
 import type { ExitStatus, Flags } from './command.js';
 import type { CleanValues } from './commands/clean.js';
 import { LeftAloneLog } from './left-alone.js';
@@ -33,7 +35,12 @@ export async function cleanFiles(paths: string[], values: CleanValues, flags: Fl
   useBackend(values);
   const rejects = new RejectsLog(values);
   const sizes = await sizesOf(paths);
-  await checkOutputs([out, changes, rejects.path], [...paths, values.model, values.embeddings]);
+  await checkOutputs(
+    [out, changes, rejects.path],
+    [...paths, values.model, values.embeddings, ...(values.reviews ?? [])],
+  );
+  await checkNoAnswersIn(changes);
+  const book = await readBook(values.reviews);
 
   const reading: ReadOptions = readOptionsOf(values);
   if (values.model === undefined || writeBack) reading.copies = await copyPipes(paths);
@@ -56,6 +63,7 @@ export async function cleanFiles(paths: string[], values: CleanValues, flags: Fl
     clean: options,
   });
   const { backend, info } = await pool.load(model);
+  const { amend, report } = book ? amendingBy(book, { options, model: info }) : {};
   const progress = startProgress('Cleaning');
   try {
     // Training has already read the files, and said all that there is to say of them.
@@ -75,9 +83,10 @@ export async function cleanFiles(paths: string[], values: CleanValues, flags: Fl
       progress.update(countOf(pairs, 'pair'), Math.min(0.99, read / total) || undefined);
     const leftAlone = new LeftAloneLog();
     const listeners = { onReject: rejects.onReject, onLeftAlone: leftAlone.add, onProgress };
-    const summary = await cleanEntries(entries, { pool, out, writeBack, verbatim, changes, ...listeners });
+    const summary = await cleanEntries(entries, { pool, out, writeBack, verbatim, changes, amend, ...listeners });
     progress.stop();
     say(reportOf(summary));
+    report?.();
     leftAlone.report(changes);
     names.warnings(info.slots.map(({ slot }) => slot)).forEach(say);
     if (out ?? changes) say(`Wrote ${[out, changes].filter(Boolean).join(' and ')}`);

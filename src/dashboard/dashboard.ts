@@ -1,21 +1,17 @@
-import { once } from 'node:events';
-import { createServer, type Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { getRequestListener } from '@hono/node-server';
 import { collectDefaultMetrics, Gauge, Registry } from 'prom-client';
 import { KafkaAdmin } from '../kafka/admin.js';
 import { kafkaClient, type KafkaSettings } from '../kafka/client.js';
 import type { Topics } from '../kafka/names.js';
 import { serveHealth, type HealthAddress } from '../metrics/health-server.js';
 import type { Logger } from '../metrics/logger.js';
-import { L2gaError, messageOf } from '../pair/error.js';
 import { ModelStore } from '../store/model-store.js';
 import { connectRedis, type RedisSettings } from '../store/redis.js';
 import { RetrainQueue } from '../store/retrain-queue.js';
 import { Reviews } from '../store/reviews.js';
 import { checkExposure } from './http/access.js';
 import { createApp } from './http/app.js';
+import { listen, serverOf } from './http/listen.js';
 import { CountStore } from './live/count-store.js';
 import { Follower } from './live/follower.js';
 import { Queries } from './live/queries.js';
@@ -69,7 +65,7 @@ export async function runDashboard(options: DashboardOptions, log: Logger, signa
   };
 
   const app = createApp({
-    page: await buildPage(),
+    page: await buildPage('dashboard'),
     token,
     queries: new Queries(store, reviews),
     reviews,
@@ -84,8 +80,7 @@ export async function runDashboard(options: DashboardOptions, log: Logger, signa
       }),
     onError: (error) => log.warn(`A request failed: ${error.message}`),
   });
-  const answer = getRequestListener(app.fetch, { overrideGlobalObjects: false });
-  const server = createServer((request, response) => void answer(request, response));
+  const server = serverOf(app);
   let stopHealth: (() => void) | undefined;
   try {
     const url = await listen(server, options);
@@ -103,11 +98,4 @@ export async function runDashboard(options: DashboardOptions, log: Logger, signa
     await Promise.all([queue.close(), admin.close()]);
     redis.disconnect();
   }
-}
-
-async function listen(server: Server, { host, port }: DashboardOptions): Promise<string> {
-  await once(server.listen(port, host), 'listening').catch((error) => {
-    throw new L2gaError('listen', `Cannot listen on --host ${host} --port ${port}: ${messageOf(error)}`);
-  });
-  return `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}/`;
 }

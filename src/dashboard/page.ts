@@ -15,8 +15,9 @@ function readBundle(name: string): Promise<string> {
   return readFile(new URL(`../../dist/dashboard/web/${name}`, import.meta.url), 'utf8');
 }
 
-/** The whole page as one document. With `report` (base64) it shows that, and otherwise asks its server. */
-export async function buildPage(report?: string): Promise<Page> {
+/** The whole page as one document. A `report` (base64) is in the page, and the other two ask their server. */
+export async function buildPage(kind: 'dashboard' | 'file' | { report: string }): Promise<Page> {
+  const report = typeof kind === 'object' ? kind.report : undefined;
   const [script, style] = await Promise.all([readBundle('main.js'), readBundle('main.css')]);
   const allow = (inline: string): string => `'sha256-${createHash('sha256').update(inline).digest('base64')}'`;
   const contentSecurityPolicy = [
@@ -38,7 +39,7 @@ export async function buildPage(report?: string): Promise<Page> {
 <link rel="icon" href="${ICON}">
 <style>${style}</style>
 </head>
-<body>
+<body${kind === 'file' ? ' class="file"' : ''}>
 <noscript>This page needs JavaScript.</noscript>
 ${report === undefined ? '' : `<script type="text/plain" id="report">${report}</script>`}
 <script type="module">${script}</script>

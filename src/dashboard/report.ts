@@ -53,7 +53,7 @@ export async function summarise(cleaned: CleanedPairs, title: string): Promise<R
 /** Writes one self-contained HTML page of what was found. */
 export async function writeReport(cleaned: CleanedPairs, { out, title }: ReportOptions): Promise<{ pairs: number }> {
   const { count, ...data } = await summarise(cleaned, title);
-  const { html } = await buildPage(gzipSync(JSON.stringify(data)).toString('base64'));
+  const { html } = await buildPage({ report: gzipSync(JSON.stringify(data)).toString('base64') });
   await writeOutput(out, [html]);
   return { pairs: count };
 }

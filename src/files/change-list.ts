@@ -1,27 +1,18 @@
 import { createReadStream } from 'node:fs';
 import { appendFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { CleanedPair, Evidence } from '../pair/finding.js';
+import type { CleanedPair } from '../pair/finding.js';
+import { cellsOf } from './change-row.js';
 import { csvRow } from './csv.js';
 import type { Entry } from './input.js';
 
 const COLUMNS = [
-  'id',
-  'source',
-  'slot',
-  'verdict',
-  'before',
-  'after',
-  'confidence',
-  'evidence',
-  'context',
-  'file',
-  'place',
+  ...['id', 'source', 'slot', 'verdict', 'before', 'after', 'confidence', 'evidence', 'context', 'file', 'place'],
+  ...['applied', 'decision', 'note', 'proposed', 'key'],
 ];
-const CONTEXT_CHARACTERS = 40;
 const HELD_CHARACTERS = 8_000_000;
 
-/** The applied findings as CSV, most confident first. They are sorted in flat memory, in a file for each confidence. */
+/** The changes as CSV, applied or not, most confident first. They are sorted in flat memory, in a file for each confidence. */
 export class ChangeList {
   count = 0;
   private readonly held = new Map<string, string[]>();
@@ -30,24 +21,15 @@ export class ChangeList {
 
   constructor(private readonly scratchFolder: string) {}
 
-  async add({ file, place }: Entry, { id, source = '', text, findings }: CleanedPair): Promise<void> {
-    for (const { applied, slot, verdict, tableValue, textValue, evidence, confidence: exact } of findings) {
-      if (!applied) continue;
-      const confidence = exact.toFixed(3);
-      const [words, context] = evidence.length > 0 ? [evidence[0].text, contextOf(text, evidence[0])] : ['', ''];
-      const line = csvRow([
-        id,
-        source,
-        slot,
-        verdict,
-        tableValue ?? '',
-        textValue ?? '',
-        confidence,
-        words,
-        context,
-        file,
-        place,
-      ]);
+  async add({ file, place }: Entry, cleaned: CleanedPair): Promise<void> {
+    for (const finding of cleaned.findings) {
+      const { verdict } = finding;
+      // A catalogue keeps what the text is silent on, so there that is no change.
+      if (verdict === 'supported' || verdict === 'unchecked') continue;
+      if (verdict === 'unmentioned' && cleaned.policy === 'catalog') continue;
+      const cells: Record<string, string> = { ...cellsOf(cleaned, finding), file, place };
+      const { confidence } = cells;
+      const line = csvRow(COLUMNS.map((column) => cells[column]));
       if (!this.held.has(confidence)) this.held.set(confidence, []);
       this.held.get(confidence)?.push(`${line}\n`);
       this.heldCharacters += line.length;
@@ -72,13 +54,4 @@ export class ChangeList {
     this.held.clear();
     this.heldCharacters = 0;
   }
-}
-
-/** The evidence in brackets, with the words around it. */
-export function contextOf(text: string, { start, end }: Evidence): string {
-  const points = [...text];
-  const part = (from: number, to: number): string => points.slice(Math.max(0, from), to).join('');
-  const before = (start > CONTEXT_CHARACTERS ? '…' : '') + part(start - CONTEXT_CHARACTERS, start);
-  const after = part(end, end + CONTEXT_CHARACTERS) + (end + CONTEXT_CHARACTERS < points.length ? '…' : '');
-  return `${before}[${part(start, end)}]${after}`.replace(/\s+/g, ' ');
 }

@@ -16,6 +16,8 @@ export interface CleanJob extends WriteOptions {
   /** The input again, in place of JSON Lines with findings. By default, if `out` is named as a table or a feed. */
   writeBack?: boolean;
   changes?: string;
+  /** Has the last word on each cleaned pair. */
+  amend?: (cleaned: CleanedPair) => CleanedPair;
   onReject: (rejection: Rejection) => void;
   onLeftAlone?: (entry: Entry, change: LeftAlone) => void;
   onProgress?: (pairs: number) => void;
@@ -31,7 +33,7 @@ export interface CleanSummary {
 const BATCH = { entries: 1024, characters: 400_000 };
 
 export async function cleanEntries(entries: AsyncIterable<Entry[]>, job: CleanJob): Promise<CleanSummary> {
-  const { pool, out, onReject } = job;
+  const { pool, out, amend, onReject } = job;
   const tally = tallyOf([]);
   const changes = job.changes === undefined ? undefined : new ChangeList(scratchFolder());
   const reject = ({ pair, failure }: CleanFailure, batch: Entry[]): void => {
@@ -54,7 +56,8 @@ export async function cleanEntries(entries: AsyncIterable<Entry[]>, job: CleanJo
   }
 
   async function* asObjects(): AsyncGenerator<Uint8Array> {
-    for await (const [batch, outcomes] of overlapped(entries, pool, (each) => pool.clean(pairsOf(each)))) {
+    for await (const [batch, results] of overlapped(entries, pool, (each) => pool.clean(pairsOf(each)))) {
+      const outcomes = results.map((result) => (amend && !isFailure(result) ? amend(result) : result));
       const chunks: Buffer[] = [];
       const written: CleanedPair[] = [];
       let next = 0;
@@ -77,7 +80,7 @@ export async function cleanEntries(entries: AsyncIterable<Entry[]>, job: CleanJo
   const copy = (job.writeBack ?? formatNamed(out)) ? await WriteBack.open(job) : undefined;
   const output = copy ? undefined : await openOutput(out);
   try {
-    for await (const chunk of copy || changes ? asObjects() : asLines()) {
+    for await (const chunk of copy || changes || amend ? asObjects() : asLines()) {
       await output?.write(chunk);
       job.onProgress?.(tally.pairs);
     }

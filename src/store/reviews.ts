@@ -1,156 +1,75 @@
 import type { Redis } from 'ioredis';
-import { reapply } from '../clean/refine.js';
-import { L2gaError } from '../pair/error.js';
-import type { CleanedPair, Finding } from '../pair/finding.js';
-import type { LabelledPair, Truth } from '../pair/labelled.js';
-import { contentId, identityOf, type Pair } from '../pair/pair.js';
+import type { LabelledPair } from '../pair/labelled.js';
+import type { ReviewEntry } from '../review/answer.js';
+import { AnswerBook } from '../review/answer-book.js';
+import { checkedAnswers, labelledPairsOf } from '../review/labels.js';
+import { parseEntry } from '../review/stored-answer.js';
 import { redisKey } from './redis.js';
 
-export const REVIEW_FORMAT = 1;
+const ENTRIES_A_COMMAND = 1000;
 
-/** `silent` rejects a contradiction because the text says nothing of the slot, rather than because it agrees. */
-export const DECISIONS = ['accepted', 'rejected', 'silent'] as const;
-export type Decision = (typeof DECISIONS)[number];
-
-/** A person's decision on one finding. It carries its pair, so it outlives the topic and the model. */
-export interface Review {
-  format: typeof REVIEW_FORMAT;
-  pair: Pair;
-  finding: Finding;
-  modelVersion: string;
-  decision: Decision;
-  /** ISO 8601. */
-  reviewedAt: string;
-}
-
-/** Names a change to a pair, whichever model proposes it: another may spell `32 GB` as `32gb`. */
-export function changeKey(pair: Pick<Pair, 'source' | 'id'>, { slot, tableValue, textValue }: Finding): string {
-  const fold = (value: string | null): string | null => value?.toLowerCase().replace(/\s+/g, '') ?? null;
-  return JSON.stringify([pair.source ?? '', pair.id, slot, fold(tableValue), fold(textValue)]);
-}
-
-/** A pipeline's reviews, in Redis. A later review of a change replaces the earlier one. */
+/** A pipeline's reviews: a log in Redis, and a copy of it here that reads only what is new. */
 export class Reviews {
   readonly #redis: Redis;
-  readonly #keys: Record<'all' | 'rejected' | 'revision', string>;
-  #rejected = new Set<string>();
-  #revision: string | null = null;
+  /** `all` is a hash of format 1, which is read and never written. `revision` changes whenever a review does. */
+  readonly #keys: Record<'all' | 'log' | 'revision', string>;
+  #book = new AnswerBook();
+  #read: { revision: string | null; length: number; last?: string } | undefined;
+  #refreshing: Promise<unknown> = Promise.resolve();
 
   constructor(redis: Redis, pipeline: string) {
     this.#redis = redis;
     const prefix = redisKey(pipeline, 'reviews');
-    this.#keys = { all: `${prefix}:all`, rejected: `${prefix}:rejected`, revision: `${prefix}:revision` };
+    this.#keys = { all: `${prefix}:all`, log: `${prefix}:log`, revision: `${prefix}:revision` };
   }
 
-  async save(review: Review): Promise<void> {
-    await this.#write(changeKey(review.pair, review.finding), review);
+  /** As of the last `refresh`. */
+  get book(): AnswerBook {
+    return this.#book;
   }
 
-  async remove(key: string): Promise<void> {
-    await this.#write(key);
-  }
-
-  /** By `changeKey`; null where there is no review. */
-  async decisions(keys: string[]): Promise<(Decision | null)[]> {
-    const stored = keys.length > 0 ? await this.#redis.hmget(this.#keys.all, ...keys) : [];
-    return stored.map((json) => (json === null ? null : parseReview(json).decision));
-  }
-
-  /** Changes whenever a review does, so that a copy can tell that it is stale. */
-  revision(): Promise<string | null> {
-    return this.#redis.get(this.#keys.revision);
-  }
-
-  /** Oldest first. */
-  async list(): Promise<Review[]> {
-    const reviews = (await this.#redis.hvals(this.#keys.all)).map(parseReview);
-    return reviews.sort((a, b) => a.reviewedAt.localeCompare(b.reviewedAt));
-  }
-
-  /** The reviews as a labelled sample, for `l2ga evaluate` and the retraining gate. */
-  async labelled(): Promise<LabelledPair[]> {
-    return labelledPairsOf(await this.list());
-  }
-
-  /** Updates the copy that `withholdRejected` reads: one GET if nothing changed. If it throws, the copy stands. */
-  async refresh(): Promise<void> {
-    const revision = await this.revision();
-    if (revision === this.#revision) return;
-    this.#rejected = new Set(await this.#redis.smembers(this.#keys.rejected));
-    this.#revision = revision;
-  }
-
-  /** The pair with no change applied that had been rejected by the last `refresh`. Its finding stays, with a `reason`. */
-  withholdRejected<T extends CleanedPair>(cleaned: T): T {
-    if (this.#rejected.size === 0) return cleaned;
-    // Unapplied ones are marked too, or an export with a lower threshold would apply them.
-    const isRejected = (finding: Finding): boolean =>
-      finding.verdict !== 'supported' &&
-      finding.verdict !== 'unchecked' &&
-      this.#rejected.has(changeKey(cleaned, finding));
-    if (!cleaned.findings.some(isRejected)) return cleaned;
-    const findings = cleaned.findings.map((finding) =>
-      isRejected(finding) ? { ...finding, applied: false, reason: 'rejected in review' } : finding,
-    );
-    return reapply({ ...cleaned, findings }, ({ applied }) => applied);
-  }
-
-  async #write(key: string, review?: Review): Promise<void> {
-    const { all, rejected, revision } = this.#keys;
+  async save(entries: readonly ReviewEntry[]): Promise<void> {
     const transaction = this.#redis.multi();
-    if (review) transaction.hset(all, key, JSON.stringify(review));
-    else transaction.hdel(all, key);
-    if (review && review.decision !== 'accepted') transaction.sadd(rejected, key);
-    else transaction.srem(rejected, key);
-    for (const [error] of (await transaction.incr(revision).exec()) ?? []) if (error) throw error;
+    for (let from = 0; from < entries.length; from += ENTRIES_A_COMMAND) {
+      const lines = entries.slice(from, from + ENTRIES_A_COMMAND).map((entry) => JSON.stringify(entry));
+      transaction.rpush(this.#keys.log, ...lines);
+    }
+    for (const [error] of (await transaction.incr(this.#keys.revision).exec()) ?? []) if (error) throw error;
   }
-}
 
-function parseReview(json: string): Review {
-  const review = JSON.parse(json) as { format: number };
-  if (review.format !== REVIEW_FORMAT) {
-    throw new L2gaError('bad-review', `A stored review has format ${review.format}; upgrade l2ga to read it.`);
+  /** Brings the copy up to date: one GET if nothing changed. If it throws, the copy stands. */
+  refresh(): Promise<AnswerBook> {
+    // One at a time, or two would add the same entries.
+    const refreshed = this.#refreshing.then(() => this.#catchUp());
+    this.#refreshing = refreshed.catch(() => {});
+    return refreshed;
   }
-  return review as Review;
-}
 
-/** One labelled pair for each identity: the crawl of it that was reviewed last. `reviews` are oldest first. */
-export function labelledPairsOf(reviews: readonly Review[]): LabelledPair[] {
-  const byIdentity = new Map<string, Review[]>();
-  for (const review of reviews) {
-    const earlier = byIdentity.get(identityOf(review.pair)) ?? [];
-    const sameCrawl = earlier.filter(({ pair }) => contentId(pair) === contentId(review.pair));
-    byIdentity.set(identityOf(review.pair), [review, ...sameCrawl]);
+  /** People's answers as a labelled sample. */
+  async labelled(): Promise<LabelledPair[]> {
+    return labelledPairsOf(checkedAnswers(await this.refresh()));
   }
-  return [...byIdentity.values()]
-    .map((ofPair) => {
-      const slots = [...new Set(ofPair.map(({ finding }) => finding.slot))];
-      const truth = slots.flatMap((slot) => truthOf(ofPair.filter(({ finding }) => finding.slot === slot)) ?? []);
-      return { ...ofPair[0].pair, truth };
-    })
-    .filter(({ truth }) => truth.length > 0);
-}
 
-/** What the reviews of one slot, newest first, prove. A label is for a whole slot, which one item of many may not settle. */
-function truthOf(reviews: Review[]): Truth | undefined {
-  const { slot } = reviews[0].finding;
-  const items = reviews[0].pair.mr.filter((item) => item.slot === slot).length;
-  const relevant = items > 0 ? reviews.filter(({ finding }) => finding.item !== null) : reviews;
-  if (relevant.length === 0) return undefined;
+  async #catchUp(): Promise<AnswerBook> {
+    const revision = await this.#redis.get(this.#keys.revision);
+    if (revision === this.#read?.revision) return this.#book;
+    const parse = (json: string): ReviewEntry => parseEntry(JSON.parse(json), 'A review in Redis');
 
-  const accepted = relevant.filter(({ decision }) => decision === 'accepted').map(({ finding }) => finding);
-  if (items > 1) {
-    return relevant.some(({ decision }) => decision === 'rejected') ? { slot, verdict: 'supported' } : undefined;
+    // The entry that was read last is read again. If it is gone, or nothing follows it, more than the log's end changed.
+    const { length = 0, last } = this.#read ?? {};
+    const [overlap, ...fresh] = length > 0 ? await this.#redis.lrange(this.#keys.log, length - 1, -1) : [];
+    if (overlap === last && fresh.length > 0) {
+      for (const entry of fresh.map(parse)) this.#book.add(entry);
+      this.#read = { revision, length: length + fresh.length, last: fresh.at(-1) };
+    } else {
+      const [old, log] = await Promise.all([
+        this.#redis.hvals(this.#keys.all),
+        this.#redis.lrange(this.#keys.log, 0, -1),
+      ]);
+      const oldestFirst = old.map(parse).sort((a, b) => (a.at ?? '').localeCompare(b.at ?? ''));
+      this.#book = new AnswerBook([...oldestFirst, ...log.map(parse)]);
+      this.#read = { revision, length: log.length, last: log.at(-1) };
+    }
+    return this.#book;
   }
-  if (accepted.length === 0) {
-    if (items === 0) return { slot, verdict: 'absent' };
-    return { slot, verdict: relevant[0].decision === 'silent' ? 'unmentioned' : 'supported' };
-  }
-  if (accepted[0].verdict === 'unmentioned') return { slot, verdict: 'unmentioned' };
-  return {
-    slot,
-    verdict: items === 0 ? 'missing' : 'contradicted',
-    spans: accepted.flatMap(({ evidence }) => evidence.map(({ start, end }): [number, number] => [start, end])),
-    accept: accepted.flatMap(({ textValue }) => textValue ?? []),
-  };
 }

@@ -3,7 +3,7 @@ import type { GateCheck, GateReport } from '../store/model-ledger.js';
 export type Measure = GateCheck['measure'];
 export type Scores = Omit<GateCheck, 'tolerance' | 'result'>;
 
-/** Most trusted first. */
+/** In the order of a report. */
 const MEASURES: Measure[] = ['labels', 'corruptions', 'flag-rate', 'pairing'];
 
 const NAMES: Record<Measure, string> = {
@@ -16,10 +16,21 @@ const NAMES: Record<Measure, string> = {
 /** What a candidate must reach when there is no model to compare it with. */
 const FLOORS: Partial<Record<Measure, number>> = { corruptions: 40, pairing: 25 };
 
+/** A labelled pair is real, and so counts as this many with planted faults. */
+const LABEL_WEIGHT = 5;
+/** Between equal models, a lead of this many pairs is a coin falling one way three times. */
+const PAIRS_BY_CHANCE = 3;
+
 /** In points out of 100. Few pairs measure roughly, so they get more room; so does a category, being one of many. */
 function toleranceOf({ measure, category, pairs }: Scores): number {
   const [least, spread] = measure === 'flag-rate' ? [10, 70] : category === undefined ? [2, 50] : [5, 70];
-  return tenths(Math.max(least, spread / Math.sqrt(pairs)));
+  return tenths(Math.min(100, Math.max(least, spread / Math.sqrt(pairs), (100 * (PAIRS_BY_CHANCE + 0.5)) / pairs)));
+}
+
+/** How much a check has to say: about the number of pairs that one model wins by. A flag rate only raises suspicion. */
+function evidenceOf({ measure, candidate, current, pairs }: GateCheck): number {
+  const weight = measure === 'labels' ? LABEL_WEIGHT : measure === 'corruptions' ? 1 : 0;
+  return (weight * pairs * Math.abs(candidate - (current ?? candidate))) / 100;
 }
 
 function check(scores: Scores): GateCheck {
@@ -32,12 +43,15 @@ function check(scores: Scores): GateCheck {
   return { ...scores, candidate, current, tolerance, result: Math.abs(gain) > tolerance ? moved : 'same' };
 }
 
-/** Among all pairs, and in each category, the most trusted measure that tells the two models apart decides. */
+/** Among all pairs, and in each category, of the measures that tell the models apart, the one with most evidence decides. */
 export function verdictOn(scores: Scores[], against: string | null): GateReport {
   const checks = scores.map(check).sort((a, b) => MEASURES.indexOf(a.measure) - MEASURES.indexOf(b.measure));
   const report = (passed: boolean, reason: string): GateReport => ({ passed, reason, against, checks });
   const deciding = (category?: string): GateCheck | undefined =>
-    checks.find((other) => other.category === category && other.result !== 'same');
+    checks
+      .filter((other) => other.category === category && other.result !== 'same')
+      .sort((a, b) => evidenceOf(b) - evidenceOf(a))
+      .at(0);
 
   if (!checks.some(({ measure }) => measure === 'labels' || measure === 'corruptions')) {
     return report(

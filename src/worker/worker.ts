@@ -13,6 +13,7 @@ import type { Logger } from '../metrics/logger.js';
 import { L2gaError, messageOf } from '../pair/error.js';
 import type { RefinedRecord } from '../pair/finding.js';
 import { CleaningPool } from '../pool/pool.js';
+import { answerApplier } from '../review/apply.js';
 import type { Reviews } from '../store/reviews.js';
 import { Delivery, type Guarantee } from './delivery.js';
 import { WorkerMetrics } from './metrics.js';
@@ -108,7 +109,7 @@ export class Worker {
     await hasModel;
 
     // With Redis away, the last copy of the reviews stands.
-    const refreshReviews = async (): Promise<void> => reviews?.refresh().catch(() => {});
+    const refreshReviews = async (): Promise<void> => void (await reviews?.refresh().catch(() => {}));
     await refreshReviews();
     if (reviews) void this.#repeat(REVIEWS_INTERVAL_MS, refreshReviews);
 
@@ -134,10 +135,11 @@ export class Worker {
   }
 
   async #prepare(batch: Batch): Promise<Prepared> {
-    const { reviews } = this.options;
+    const { reviews, clean } = this.options;
     const stopTimer = this.metrics.batchDuration.startTimer();
     const inputs = await this.#read(batch);
-    const outcomes = await refine(batch.records, inputs, this.#pool, (each) => reviews?.withholdRejected(each) ?? each);
+    const amend = reviews && answerApplier(reviews.book, { options: clean, model: this.#pool.loaded?.info });
+    const outcomes = await refine(batch.records, inputs, this.#pool, amend ?? ((each) => each));
     return { outcomes, stopTimer };
   }
 

@@ -26,7 +26,8 @@ it('gives the same bytes from one process and from several, in order, with count
   expect(one.stdout === two.stdout).toBe(true);
   const applied = cleaned.flatMap(({ findings }) => findings.filter((finding) => finding.applied));
   expect(two.stderr).toMatch(new RegExp(`\\(all\\) .* ${applied.length.toLocaleString('en')}\nCleaned 2,500 pairs`));
-  expect(parse(readFileSync(changes), { columns: true })).toHaveLength(applied.length);
+  const listed = parse(readFileSync(changes), { columns: true });
+  expect(listed.filter((row) => row.applied === 'yes')).toHaveLength(applied.length);
 });
 
 it('trains first on stdin, keeps a bad line once in the rejects file, and exits with 3', async () => {
@@ -74,7 +75,8 @@ it('writes a table back with exactly the listed changes, and drops nothing', asy
   });
 
   const [expected, written, listed] = [input, out, changes].map((path) => parse(readFileSync(path), { columns: true }));
-  for (const { id, slot, after } of listed) expected.find((row) => row.id === id)[slot] = after;
+  for (const { id, slot, after } of listed.filter(({ applied }) => applied === 'yes'))
+    expected.find((row) => row.id === id)[slot] = after;
   expect(written).toEqual(expected);
   expect(new Set(listed.map(({ verdict }) => verdict))).toEqual(new Set(['contradicted', 'missing']));
 });

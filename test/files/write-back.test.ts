@@ -102,7 +102,7 @@ it('lists the changes most confident first, with evidence', async () => {
   const path = join(scratchFolder(), 'changes.csv');
   await writeOutput(path, list.chunks());
   const rows = parse(readFileSync(path), { columns: true });
-  expect(rows.map(({ id }) => id)).toEqual(["'=b", 'd', 'a']);
+  expect(rows.map(({ id, applied }) => `${id} ${applied}`)).toEqual(["'=b yes", 'c no', 'd yes', 'a yes']);
   expect(rows[0]).toMatchObject({
     slot: 'Colour',
     before: 'red',

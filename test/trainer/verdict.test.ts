@@ -17,6 +17,28 @@ test.each([
   ['better on labels, worse on corruptions', true, [scores('corruptions', 70, 90), scores('labels', 85, 80)]],
   ['worse on labels, better on corruptions', false, [scores('corruptions', 99, 90), scores('labels', 75, 80)]],
   ['level on labels, worse on corruptions', false, [scores('corruptions', 70, 90), scores('labels', 80, 80)]],
+  [
+    'better on one label, far worse on corruptions',
+    false,
+    [scores('corruptions', 60, 90, { pairs: 300 }), scores('labels', 100, 0, { pairs: 1 })],
+  ],
+  [
+    'worse on one label, far better on corruptions',
+    true,
+    [scores('corruptions', 90, 60, { pairs: 300 }), scores('labels', 0, 100, { pairs: 1 })],
+  ],
+  ['worse on three labels, level on corruptions', true, [level, scores('labels', 0, 100, { pairs: 3 })]],
+  ['worse on four labels, level on corruptions', false, [level, scores('labels', 0, 100, { pairs: 4 })]],
+  [
+    'better on ten labels, far worse on corruptions',
+    false,
+    [scores('corruptions', 60, 90, { pairs: 300 }), scores('labels', 100, 0, { pairs: 10 })],
+  ],
+  [
+    'better on thirty labels, far worse on corruptions',
+    true,
+    [scores('corruptions', 60, 90, { pairs: 300 }), scores('labels', 100, 0, { pairs: 30 })],
+  ],
   ['flagging far more', false, [level, scores('flag-rate', 31, 20)]],
   ['flagging far less', false, [level, scores('flag-rate', 9, 20)]],
   ['flagging far less, and better', true, [scores('corruptions', 95, 90), scores('flag-rate', 9, 20)]],

@@ -6,6 +6,7 @@ import { withAdmin } from '../../src/kafka/admin.js';
 import { headerText } from '../../src/kafka/record.js';
 import { readModelInfo } from '../../src/model/file.js';
 import { identityOf } from '../../src/pair/pair.js';
+import { subjectOf } from '../../src/review/answer.js';
 import { ModelStore } from '../../src/store/model-store.js';
 import { connectRedis } from '../../src/store/redis.js';
 import { Reviews } from '../../src/store/reviews.js';
@@ -113,8 +114,7 @@ test('it waits for a model, keeps it when the next is damaged, and heeds reviews
   const redis = await connectRedis({ url: server.url });
   const reviews = new Reviews(redis, setUp.pipeline);
   for (const finding of changed.findings.filter(({ applied }) => applied)) {
-    const reviewedAt = new Date().toISOString();
-    await reviews.save({ format: 1, pair: changed, finding, modelVersion: '', decision: 'rejected', reviewedAt });
+    await reviews.save([{ ...subjectOf(changed, finding), decision: 'rejected', reviewer: 'a tab' }]);
   }
   await redis.config('RESETSTAT');
   await worker.waitFor('it to poll twice', async () =>

@@ -3,6 +3,7 @@ import { rejectsSettings } from '../rejects.js';
 import { integer, text, toggle, type ValuesOf } from '../setting.js';
 import { backendSettings, cleaningSettings } from '../settings/cleaning.js';
 import { FILES_ARGUMENT, fileSettings, inputsOf } from '../settings/mapping.js';
+import { reviewsSettings } from '../settings/reviews.js';
 import { trainingSettings } from '../settings/training.js';
 
 const settings = {
@@ -15,7 +16,10 @@ const settings = {
   ),
   writeBack: toggle('Write your file with the mended values whatever --out is named, as for JSON or stdout'),
   verbatim: toggle('In a CSV, put no apostrophe before a cell that a spreadsheet would run: for an importer'),
-  changes: text('A CSV of each change with its evidence, most confident first', { placeholder: 'FILE' }),
+  changes: text('A CSV of each change, applied or not, with its evidence and a column for your decision', {
+    placeholder: 'FILE',
+  }),
+  ...reviewsSettings,
   ...rejectsSettings,
   ...cleaningSettings,
   ...fileSettings,
@@ -33,6 +37,7 @@ export const clean = defineCommand({
   examples: [
     'l2ga clean crawl.csv --out corrected.csv --changes changes.csv',
     'l2ga clean products.xlsx --sheet Laptops --out corrected.xlsx',
+    'l2ga clean crawl.csv --reviews changes.csv --out corrected.csv',
     'l2ga clean pairs.jsonl --model shop.model --out cleaned.jsonl',
   ],
   async run(values, args, flags) {

@@ -2,9 +2,11 @@ import type { Example } from '../../files/export/examples.js';
 import type { Manifest } from '../../files/export/export-corpus.js';
 import { CORPUS_FORMATS, DISAGREEING, type ExportOptions } from '../../files/export/options.js';
 import { POLICIES } from '../../pair/finding.js';
+import type { Amending } from '../answers.js';
 import { defineCommand } from '../command.js';
 import { asList, asNumber, choice, custom, flagOf, integer, number, text, toggle, type ValuesOf } from '../setting.js';
 import { kafkaSettings, kafkaSettingsOf, topicsOf } from '../settings/kafka.js';
+import { reviewsSettings } from '../settings/reviews.js';
 import { countOf, say } from '../terminal.js';
 import { warnIdle } from '../warnings.js';
 
@@ -27,6 +29,7 @@ const settings = {
   split: custom('Shares of train, dev and test, such as 80,10,10; no MR or text is in two', asShares, {
     placeholder: 'A,B,C',
   }),
+  ...reviewsSettings,
   ...kafkaSettings,
 };
 
@@ -73,27 +76,35 @@ export const exportCommand = defineCommand({
     if (named && !format.endsWith(named) && format !== 'parallel')
       say(`Warning: ${out} will hold --format ${format}, despite its name`);
     const { exportCorpus } = await import('../../files/export/export-corpus.js');
+    const { amendingBy, readBook } = await import('../answers.js');
+    const book = await readBook(values.reviews);
+    const { amend, report } = book ? amendingBy(book, { options: { policy } }) : {};
     const [inputs, examples] =
       paths.length > 0
-        ? [paths, fromFiles(paths, options)]
-        : [[`topic ${topicsOf(values).refined}`], fromTopic(values, options)];
+        ? [paths, fromFiles(paths, options, amend)]
+        : [[`topic ${topicsOf(values).refined}`], fromTopic(values, options, amend)];
     say(summaryOf(await exportCorpus(examples, { ...options, inputs, out })) + (out ? `\nWrote ${out}` : ''));
+    report?.();
   },
 });
 
-async function* fromFiles(paths: string[], options: ExportOptions): AsyncGenerator<Example> {
+async function* fromFiles(paths: string[], options: ExportOptions, amend?: Amending['amend']): AsyncGenerator<Example> {
   const { readCleaned } = await import('../../files/read-cleaned.js');
   const { exampleOf } = await import('../../files/export/examples.js');
-  for await (const cleaned of readCleaned(paths)) yield exampleOf(cleaned, options);
+  for await (const cleaned of readCleaned(paths)) yield exampleOf(amend?.(cleaned) ?? cleaned, options);
 }
 
-async function* fromTopic(values: ValuesOf<typeof settings>, options: ExportOptions): AsyncGenerator<Example> {
+async function* fromTopic(
+  values: ValuesOf<typeof settings>,
+  options: ExportOptions,
+  amend?: Amending['amend'],
+): AsyncGenerator<Example> {
   const { kafkaClient } = await import('../../kafka/client.js');
   const { readRefined } = await import('../../kafka/pairs.js');
   const { latestExamples } = await import('../../files/export/latest.js');
   const topic = topicsOf(values).refined;
   say(`Reading the topic ${topic}`);
-  yield* latestExamples(readRefined(kafkaClient(kafkaSettingsOf(values)), topic), options);
+  yield* latestExamples(readRefined(kafkaClient(kafkaSettingsOf(values)), topic), options, amend);
 }
 
 function asShares(given: unknown): number[] {

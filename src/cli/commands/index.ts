@@ -1,4 +1,5 @@
 import type { Command, CommandGroup } from '../command.js';
+import { answers } from './answers.js';
 import { clean } from './clean.js';
 import { dashboard } from './dashboard.js';
 import { deadLetters } from './dead-letters.js';
@@ -10,6 +11,7 @@ import { models } from './models.js';
 import { report } from './report.js';
 import { reprocess } from './reprocess.js';
 import { retrain } from './retrain.js';
+import { review } from './review.js';
 import { send } from './send.js';
 import { setupNative } from './setup-native.js';
 import { train } from './train.js';
@@ -20,6 +22,7 @@ import { worker } from './worker.js';
 export const COMMANDS: (Command | CommandGroup)[] = [
   // Files
   clean,
+  review,
   train,
   inspect,
   exportCommand,
@@ -43,4 +46,5 @@ export const COMMANDS: (Command | CommandGroup)[] = [
   // Monitoring
   report,
   dashboard,
+  answers,
 ];

@@ -1,30 +1,68 @@
 import { z } from 'zod';
 import { L2gaError } from '../../pair/error.js';
 import { NOISE_VERDICTS } from '../../pair/finding.js';
+import { LIMITS } from '../../pair/limits.js';
 import { validatePair } from '../../pair/validate.js';
-import { DECISIONS, REVIEW_FORMAT, type Review } from '../../store/reviews.js';
+import { type Answer, ANSWER_FORMAT, DECISIONS, type SlotLock, subjectOf, UNNAMED } from '../../review/answer.js';
 import { FINDING } from '../live/record-shape.js';
+import type { TurnRequest } from '../review/desk.js';
+
+const REVIEWER = z.string().min(1).max(200);
 
 // The request carries its pair, because the sample may have moved on while the reviewer was reading.
-const REQUEST = z.object({
+const ANSWER = z.object({
   pair: z.unknown(),
   modelVersion: z.string(),
   finding: FINDING.extend({ verdict: z.enum(NOISE_VERDICTS) }),
-  decision: z.enum(DECISIONS).nullable(),
+  decision: z.enum([...DECISIONS, 'unsure']).nullable(),
+  reviewer: REVIEWER.default(UNNAMED),
+  corrected: z.string().trim().min(1).max(LIMITS.valueLength).optional(),
+  overrules: z.array(z.string()).optional(),
+  group: z.string().optional(),
+  audit: z.boolean().optional(),
 });
 
-/** A null decision takes a review back. */
-export function parseReviewRequest(body: unknown): Omit<Review, 'decision'> & { decision: Review['decision'] | null } {
-  const { data, error } = REQUEST.safeParse(body);
+const LOCK = z.object({ reviewer: REVIEWER, slot: z.string().min(1).max(LIMITS.nameLength), locked: z.boolean() });
+
+const TURN = z.object({
+  reviewer: REVIEWER,
+  filter: z.record(z.string(), z.string()).default({}),
+  audit: z.boolean().default(false),
+  current: z.string().optional(),
+  skipped: z.array(z.string()).default([]),
+  split: z.array(z.string()).default([]),
+});
+
+function parsed<T>(shape: z.ZodType<T>, body: unknown): T {
+  const { data, error } = shape.safeParse(body);
   if (error) throw new L2gaError('usage', z.prettifyError(error));
-  if (data.decision === 'silent' && data.finding.verdict !== 'contradicted') {
+  return data;
+}
+
+/** A null decision takes an answer back. */
+export function parseAnswerRequest(body: unknown): Answer {
+  const { pair, modelVersion, finding, decision, corrected, ...rest } = parsed(ANSWER, body);
+  if (decision === 'silent' && finding.verdict !== 'contradicted') {
     throw new L2gaError('usage', 'Only a contradicted finding can have the decision silent');
   }
-  const { id, source, category, text, mr } = validatePair(data.pair);
+  if (corrected !== undefined && decision !== 'accepted') {
+    throw new L2gaError('usage', 'Only an accepted change can have a corrected value');
+  }
+  const subject = subjectOf({ ...validatePair(pair), modelVersion }, finding);
   return {
-    ...data,
-    format: REVIEW_FORMAT,
-    pair: { id, source, category, text, mr },
-    reviewedAt: new Date().toISOString(),
+    ...subject,
+    ...rest,
+    decision: decision ?? 'withdrawn',
+    corrected: corrected === subject.after ? undefined : corrected,
+    listing: decision === null ? undefined : subject.listing,
+    at: new Date().toISOString(),
   };
+}
+
+export function parseLockRequest(body: unknown): SlotLock {
+  return { format: ANSWER_FORMAT, ...parsed(LOCK, body), at: new Date().toISOString() };
+}
+
+export function parseTurnRequest(body: unknown): TurnRequest {
+  return parsed(TURN, body);
 }

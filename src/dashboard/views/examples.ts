@@ -1,5 +1,6 @@
 import type { CleanedPair } from '../../pair/finding.js';
-import type { Decision } from '../../store/reviews.js';
+import type { Decision } from '../../review/answer.js';
+import type { Outcome } from '../../review/decide.js';
 import type { SampleEntry } from '../counts/sample.js';
 import type { Change } from '../counts/cells.js';
 import { inScope, type Filter } from './filter.js';
@@ -8,8 +9,18 @@ export const PAGE_SIZE = 20;
 
 export interface ShownPair extends CleanedPair {
   cleanedAt?: string;
-  /** One for each finding. A report has none. */
+  /** One for each finding, and null where there is no answer or the answers conflict. A report has none. */
   decisions?: (Decision | null)[];
+  /** For each finding, the reviewers whose answers those are. */
+  reviewers?: string[][];
+}
+
+export function answersShown(outcomes: (Outcome | undefined)[]): Pick<ShownPair, 'decisions' | 'reviewers'> {
+  const agreed = outcomes.map((outcome) => (outcome && outcome.kind !== 'conflict' ? outcome.answers : []));
+  return {
+    decisions: agreed.map((answers) => (answers.at(-1)?.decision as Decision | undefined) ?? null),
+    reviewers: agreed.map((answers) => answers.map(({ reviewer }) => reviewer)),
+  };
 }
 
 /** One page of the sampled pairs that a filter selects. */

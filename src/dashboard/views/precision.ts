@@ -1,4 +1,4 @@
-import type { Review } from '../../store/reviews.js';
+import type { Answer } from '../../review/answer.js';
 import { plausibleShare } from './statistics.js';
 
 /** The share of a slot's reviewed findings that were accepted, with its 95% interval. */
@@ -12,20 +12,22 @@ export interface Precision {
   applied: { reviewed: number; accepted: number };
 }
 
-function countsOf(reviews: Review[]): Precision['applied'] {
-  return { reviewed: reviews.length, accepted: reviews.filter(({ decision }) => decision === 'accepted').length };
+/** A change that had to be corrected was not right. */
+function countsOf(answers: Answer[]): Precision['applied'] {
+  const right = answers.filter(({ decision, corrected }) => decision === 'accepted' && corrected === undefined);
+  return { reviewed: answers.length, accepted: right.length };
 }
 
 /** Least precise first. */
-export function precisionBySlot(reviews: Review[]): Precision[] {
-  const slots = new Map<string, Review[]>();
-  for (const review of reviews) {
-    if (!slots.get(review.finding.slot)?.push(review)) slots.set(review.finding.slot, [review]);
+export function precisionBySlot(answers: Answer[]): Precision[] {
+  const slots = new Map<string, Answer[]>();
+  for (const answer of answers) {
+    if (!slots.get(answer.slot)?.push(answer)) slots.set(answer.slot, [answer]);
   }
   return [...slots]
     .map(([slot, ofSlot]) => {
       const { reviewed, accepted } = countsOf(ofSlot);
-      const applied = countsOf(ofSlot.filter(({ finding }) => finding.applied));
+      const applied = countsOf(ofSlot.filter((answer) => answer.applied));
       return { slot, reviewed, accepted, ...plausibleShare(accepted, reviewed), applied };
     })
     .sort((a, b) => a.accepted / a.reviewed - b.accepted / b.reviewed || b.reviewed - a.reviewed);

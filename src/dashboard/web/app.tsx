@@ -7,30 +7,17 @@ import { OverviewView } from './overview-view.js';
 import { PairsView } from './pairs-view.js';
 import { Empty, Problem } from './parts.js';
 import { PipelineView } from './pipeline-view.js';
+import { PrecisionCard } from './precision-card.js';
 import { ReviewView } from './review-view.js';
 import { linkTo, queryOf, useRoute, type View } from './route.js';
-import { hasToken, keepToken, NeedsToken, server } from './server.js';
+import { NeedsToken, server } from './server.js';
+import { SignIn } from './sign-in.js';
 import type { Source } from './source.js';
+import { ThemeButton } from './theme-button.js';
 import { useTheme } from './theme.js';
 import { useLoaded } from './use-loaded.js';
 
 const REFRESH_MS = 3000;
-
-function SignIn(): VNode {
-  const submit = (event: Event): void => {
-    event.preventDefault();
-    keepToken((new FormData(event.target as HTMLFormElement).get('token') as string).trim());
-    location.reload();
-  };
-  return (
-    <form class="card sign-in" onSubmit={submit}>
-      <h2>This dashboard needs its token</h2>
-      {hasToken() && <Problem>That token was refused.</Problem>}
-      <input name="token" type="password" aria-label="Token" pattern="\s*[!-~]+\s*" required autofocus />
-      <button class="button">Sign in</button>
-    </form>
-  );
-}
 
 function Pulse({ status: { pairsPerSecond, backlog } }: { status: Status }): VNode {
   const lag = 'value' in backlog ? backlog.value.workerLag : null;
@@ -55,7 +42,6 @@ export function App({ source }: { source: Source }): VNode {
   useEffect(() => void (document.title = title ? `${title} · l2ga` : 'l2ga'), [title]);
   const error = status.error ?? overview.error;
   const problem = status.value?.problem;
-  const otherTheme = theme === 'dark' ? 'light' : 'dark';
   const broad = { ...filter, verdict: undefined, from: undefined, to: undefined };
 
   return (
@@ -72,9 +58,7 @@ export function App({ source }: { source: Source }): VNode {
           ))}
         </nav>
         {status.value && !error && <Pulse status={status.value} />}
-        <button class="button theme" aria-label={`Use the ${otherTheme} theme`} onClick={() => setTheme(otherTheme)}>
-          ◐
-        </button>
+        <ThemeButton theme={theme} onChoose={setTheme} />
       </header>
       {error instanceof NeedsToken ? (
         <SignIn />
@@ -90,7 +74,9 @@ export function App({ source }: { source: Source }): VNode {
           {view === 'overview' && overview.value && <OverviewView overview={overview.value} filter={broad} />}
           {view === 'overview' && !overview.value && !error && <Empty>Loading…</Empty>}
           {view === 'pairs' && <PairsView key={query} source={source} filter={filter} />}
-          {view === 'review' && <ReviewView key={query} filter={filter} />}
+          {view === 'review' && (
+            <ReviewView key={query} filter={filter} below={({ steps }) => <PrecisionCard revision={steps.length} />} />
+          )}
           {view === 'pipeline' && status.value && <PipelineView status={status.value} />}
         </main>
       )}

@@ -1,38 +1,37 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Finding } from '../../pair/finding.js';
-import type { Decision } from '../../store/reviews.js';
+import type { Decision } from '../../review/answer.js';
 import { changeOf } from '../counts/cells.js';
-import type { Question } from '../live/queries.js';
-import { isWanted, PAGE_SIZE, type Examples } from '../views/examples.js';
+import { isWanted, PAGE_SIZE, type Examples, type ShownPair } from '../views/examples.js';
 import type { Filter } from '../views/filter.js';
+import { ANSWERS, canAnswer } from './answer-bar.js';
 import { count, plural } from './format.js';
 import { PairCard } from './pair-card.js';
 import { Empty, Problem } from './parts.js';
-import { answersTo } from './review-view.js';
 import { linkTo } from './route.js';
 import { server } from './server.js';
 import type { Source } from './source.js';
 import { useLoaded } from './use-loaded.js';
 
 /** Pressing the chosen answer again takes it back. */
-function Answers(question: Question): VNode {
-  const [decision, setDecision] = useState(question.pair.decisions?.[question.finding] ?? null);
+function Answers({ pair, finding }: { pair: ShownPair; finding: number }): VNode {
+  const [decision, setDecision] = useState(pair.decisions?.[finding] ?? null);
   const [error, setError] = useState<string>();
   const decide = (chosen: Decision | null): void => {
     setError(undefined);
-    server.review(question, chosen).then(
+    server.review({ pair, finding }, chosen, { overrules: pair.reviewers?.[finding] }).then(
       () => setDecision(chosen),
       ({ message }: Error) => setError(message),
     );
   };
   return (
     <div class="switch answers">
-      {answersTo(question).map((answer) => (
+      {ANSWERS.filter((answer) => canAnswer(pair.findings[finding], answer.decision)).map((answer) => (
         <button
           title={answer.meaning}
           aria-pressed={decision === answer.decision}
-          onClick={() => decide(decision === answer.decision ? null : answer.decision)}
+          onClick={({ detail }) => detail < 2 && decide(decision === answer.decision ? null : answer.decision)}
         >
           {answer.name}
         </button>

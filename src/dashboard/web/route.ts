@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { Filter } from '../views/filter.js';
 
-export type View = 'overview' | 'pairs' | 'review' | 'pipeline';
+export type View = 'overview' | 'pairs' | 'review' | 'pipeline' | 'questions' | 'audit';
 
 /** All of the page's state is in its address, so a link shows a colleague the same thing. */
 export interface Route {
@@ -9,7 +9,7 @@ export interface Route {
   filter: Filter;
 }
 
-export function queryOf(values: Filter & { page?: number; skip?: number }): string {
+export function queryOf(values: Filter & { page?: number }): string {
   const given = Object.entries(values).filter(([, value]) => value !== undefined);
   return new URLSearchParams(given.map(([key, value]) => [key, String(value)])).toString();
 }
@@ -32,6 +32,6 @@ export function useRoute(views: View[]): Route {
     return () => removeEventListener('hashchange', update);
   }, []);
   const [, name, query] = /^#\/(\w+)\??(.*)/.exec(hash) ?? [];
-  const view = views.find((each) => each === name) ?? 'overview';
+  const view = views.find((each) => each === name) ?? views[0];
   return { view, filter: Object.fromEntries(new URLSearchParams(query)) };
 }

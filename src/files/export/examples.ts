@@ -1,7 +1,7 @@
 // From cleaned pairs to the examples of a corpus.
 import { createHash } from 'node:crypto';
 import { DEFAULT_THRESHOLDS } from '../../clean/options.js';
-import { reapply } from '../../clean/refine.js';
+import { isAcceptedInReview, reapply } from '../../clean/refine.js';
 import type { CleanedPair, Finding } from '../../pair/finding.js';
 import type { Item } from '../../pair/pair.js';
 import type { ExportOptions } from './options.js';
@@ -43,11 +43,12 @@ export function exampleOf(cleaned: CleanedPair, options: ExportOptions): Example
   return { id, source, category, mr, text: oneLine(cleaned.text), changed, disagrees, modelVersion };
 }
 
-/** The record's decision stands, unless export has a threshold of its own. A `reason` holds a finding back for good. */
+/** The record's decision stands, unless export has a threshold of its own. An answer in review outranks both. */
 function isBelieved(finding: Finding, cleaned: CleanedPair, { policy, minConfidence }: ExportOptions): boolean {
   const { verdict, confidence, applied, reason } = finding;
-  if (verdict === 'supported' || verdict === 'unchecked' || reason !== undefined) return false;
+  if (verdict === 'supported' || verdict === 'unchecked') return false;
   if (verdict === 'unmentioned' && policy === 'catalog') return false;
+  if (reason !== undefined) return isAcceptedInReview(finding);
   if (minConfidence !== undefined) return confidence >= minConfidence;
   // Cleaning for a catalogue never decides on dropping an item.
   const isUndecided = verdict === 'unmentioned' && cleaned.policy === 'catalog';

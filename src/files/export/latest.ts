@@ -28,6 +28,7 @@ interface Kept extends Written {
 export async function* latestExamples(
   topic: AsyncIterable<TopicEntry>,
   options: ExportOptions,
+  amend: (refined: RefinedRecord) => RefinedRecord = (refined) => refined,
 ): AsyncGenerator<Example> {
   const latest = new Map<string, Kept>();
   const tombstones = new Map<string | undefined, Written>();
@@ -42,7 +43,7 @@ export async function* latestExamples(
         key,
         origin: refined.origin,
         crawledAt: crawlTimeOf(refined),
-        example: exampleOf(refined, options),
+        example: exampleOf(amend(refined), options),
       };
       const earlier = latest.get(identity);
       if (!earlier || supersedes(next, earlier)) latest.set(identity, next);

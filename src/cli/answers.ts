@@ -1,0 +1,23 @@
+import { readAnswers } from '../files/read-answers.js';
+import type { CleanedPair } from '../pair/finding.js';
+import { AnswerBook } from '../review/answer-book.js';
+import { answerApplier, type ApplySettings } from '../review/apply.js';
+import { Fates } from '../review/fates.js';
+import { say } from './terminal.js';
+
+/** Undefined without `--reviews`. */
+export async function readBook(paths: readonly string[] | undefined): Promise<AnswerBook | undefined> {
+  return paths && new AnswerBook(await readAnswers(paths, say));
+}
+
+/** A book's answers at work on one run of pairs. */
+export interface Amending {
+  amend: <T extends CleanedPair>(cleaned: T) => T;
+  /** After the last pair, says what became of each answer. */
+  report: () => void;
+}
+
+export function amendingBy(book: AnswerBook, settings: ApplySettings): Amending {
+  const fates = new Fates(book);
+  return { amend: answerApplier(book, { ...settings, onFate: fates.onFate }), report: () => say(fates.summary()) };
+}

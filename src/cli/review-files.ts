@@ -1,0 +1,148 @@
+import { once } from 'node:events';
+import { basename, join } from 'node:path';
+import { listen } from '../dashboard/http/listen.js';
+import { type FileNames, fileServer } from '../dashboard/review/serve-file.js';
+import { AnswerLog } from '../files/answer-log.js';
+import { CleanedStore } from '../files/cleaned-store.js';
+import { FileReview } from '../files/file-review.js';
+import { checkOutputs, writeOutput } from '../files/output.js';
+import { checkNoAnswersIn, readAnswers } from '../files/read-answers.js';
+import { scratchFolder, sizesOf } from '../files/scratch.js';
+import { formatNamed } from '../files/write-back.js';
+import { L2gaError } from '../pair/error.js';
+import { subjectOf } from '../review/answer.js';
+import { amendingBy } from './answers.js';
+import type { ExitStatus, Flags } from './command.js';
+import type { ReviewValues } from './commands/review.js';
+import { startProgress } from './progress.js';
+import { RejectsLog } from './rejects.js';
+import { openInput } from './reviewed-input.js';
+import { cleanOptionsOf, useBackend } from './settings/cleaning.js';
+import { trainingSettings } from './settings/training.js';
+import { countOf, say } from './terminal.js';
+import { warnIdle, warnOfCleaning } from './warnings.js';
+
+const HOST = '127.0.0.1';
+const USUAL_PORT = 8421;
+
+export async function reviewFiles(paths: string[], values: ReviewValues, flags: Flags): Promise<ExitStatus> {
+  const { out, questions, ask } = values;
+  checkFlags(values, flags);
+  await sizesOf(paths);
+  useBackend(values);
+  const { logPath, tables } = answerFilesOf(paths, values.reviews ?? []);
+  const rejects = new RejectsLog(values);
+  await checkOutputs([out, logPath, rejects.path], [...paths, ...tables, values.model, values.embeddings]);
+  await checkNoAnswersIn(out);
+
+  // The answers are read before the model is trained, so that a fault in them is told at once.
+  const log = new AnswerLog(logPath);
+  const earlier = [...(await readAnswers(tables, say)), ...log.readAll()];
+  const input = await openInput(paths, values, rejects);
+  const { correctedName } = input;
+  const options = { policy: input.writesBack ? 'catalog' : 'text', ...cleanOptionsOf(values) } as const;
+  warnOfCleaning(options, flags);
+
+  const proposed = join(scratchFolder(), 'proposed.jsonl');
+  await input.propose(proposed, options);
+  const settings = { options, model: input.model };
+  const review = new FileReview(await CleanedStore.open(proposed), log, {
+    ...settings,
+    verdicts: values.verdicts,
+    earlier,
+  });
+  const { applied, answered } = review.session.counts();
+  say(
+    `${countOf(review.pairs.length, 'pair')}: ${countOf(applied, 'change')} applied, ${answered.toLocaleString('en')} answered.`,
+  );
+
+  async function correct(path: string): Promise<string> {
+    review.catchUp();
+    const { amend, report } = amendingBy(review.session.book, settings);
+    await input.correct(path, options, amend);
+    report();
+    return path;
+  }
+
+  if (ask !== undefined) await askAbout(review, values, logPath);
+  if (questions !== undefined) {
+    const lines = [...review.questionLines(questions)];
+    await writeOutput(out, lines);
+    say(
+      `Wrote ${countOf(lines.length - 1, 'question')}. Fill in "decision" with accept or reject, and give the file to --reviews.`,
+    );
+  } else if (out !== undefined) say(`Wrote ${await correct(out)}`);
+  else if (ask === undefined) {
+    const names = { input: basename(paths[0]), answers: logPath, corrected: correctedName };
+    await serve(review, names, () => correct(join(scratchFolder(), correctedName)), values.port);
+  }
+  return rejects.finish();
+}
+
+function checkFlags({ ask, askModel, budget, model, questions, out }: ReviewValues, flags: Flags): void {
+  if (ask !== undefined && (askModel === undefined || budget === undefined)) {
+    throw new L2gaError('usage', '--ask needs --ask-model, and --budget for the most questions to pay for');
+  }
+  if (ask === undefined)
+    warnIdle(flags, ['askModel', 'askKey', 'budget', 'askParallel', 'askTimeout'], 'without --ask');
+  if ((ask ?? questions ?? out) !== undefined) warnIdle(flags, ['port'], 'with --ask, --questions or --out');
+  if (model !== undefined) warnIdle(flags, Object.keys(trainingSettings), 'with --model, which is already trained');
+}
+
+/** New answers go to a file of JSON Lines. A spreadsheet is only ever read. */
+function answerFilesOf(paths: string[], given: string[]): { logPath: string; tables: string[] } {
+  const named = given.findLast((path) => !formatNamed(path) && !/\.(txt|gz)$/i.test(path));
+  if (named === undefined && (paths[0] === '-' || paths[0].startsWith('/dev/'))) {
+    throw new L2gaError('usage', 'Name a file for the answers with --reviews, such as answers.jsonl');
+  }
+  return { logPath: named ?? `${paths[0]}.reviews.jsonl`, tables: given.filter((path) => path !== named) };
+}
+
+async function serve(
+  review: FileReview,
+  names: FileNames,
+  correct: () => Promise<string>,
+  port: number | undefined,
+): Promise<void> {
+  const server = await fileServer({ review, names, correct, onError: ({ message }) => say(message) });
+  const url = await listen(server, { host: HOST, port: port ?? USUAL_PORT }).catch((error: Error) => {
+    if (port !== undefined) throw error;
+    return listen(server, { host: HOST, port: 0 });
+  });
+  const stopped = Promise.race(['SIGINT', 'SIGTERM'].map((signal) => once(process, signal)));
+  say(`Review at ${url}\nEach answer is saved at once in ${names.answers}. Stop with Ctrl-C.`);
+  await stopped;
+  server.close().closeAllConnections();
+}
+
+async function askAbout(review: FileReview, values: ReviewValues, logPath: string): Promise<void> {
+  const { askModel } = await import('../review/ask.js');
+  const { LanguageModel } = await import('../review/language-model.js');
+  const { SENT } = await import('../review/prompt.js');
+  const [url, name, budget] = [values.ask!, values.askModel!, values.budget!];
+  say(
+    `Sending up to ${countOf(budget, 'question')} to ${name} at ${new URL(url).origin}. With each, these leave this machine: ` +
+      `the listing's text (up to ${SENT.text.toLocaleString('en')} characters), its table and the proposed change.`,
+  );
+  const progress = startProgress('Asking');
+  const totals = await askModel({
+    session: review.session,
+    subjectOf(index) {
+      const { pair, finding } = review.proposed(index);
+      return subjectOf(pair, finding);
+    },
+    save: (answers) => review.save(answers),
+    model: new LanguageModel({ url, model: name, key: values.askKey, timeoutMs: values.askTimeout }),
+    budget,
+    parallel: values.askParallel,
+    onProgress: ({ asked }) => progress.update(countOf(asked, 'question'), asked / budget),
+  }).finally(() => progress.stop());
+  const { asked, accepted, rejected, unsure, failed, reused, tokens, lastFailure } = totals;
+  say(
+    `Asked ${countOf(asked, 'question')}, in ${countOf(tokens, 'token')}: ${accepted} accepted, ${rejected} rejected, ${unsure} unsure.`,
+  );
+  if (reused > 0) say(`${countOf(reused, 'repeated question')} took an earlier answer, at no cost.`);
+  if (failed > 0)
+    say(`${countOf(failed, 'question')} got no answer, and will not be sent again. The last: ${lastFailure}`);
+  say(`The answers are in ${logPath}, marked as a model's. The audit of "l2ga review" measures them.`);
+}

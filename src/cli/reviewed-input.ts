@@ -1,0 +1,139 @@
+import { copyFile, readFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
+import { basename, extname, join } from 'node:path';
+import type { CleanOptions } from '../clean/options.js';
+import { cleanEntries, type CleanJob } from '../files/clean-entries.js';
+import type { ReadListeners, ReadOptions } from '../files/input.js';
+import { NameCheck } from '../files/name-check.js';
+import { formatOfFile } from '../files/open-file.js';
+import { readEntries } from '../files/read-pairs.js';
+import { copyPipes, scratchFolder, sizesOf } from '../files/scratch.js';
+import { checkWriteBack, formatNamed } from '../files/write-back.js';
+import { readModelInfo } from '../model/file.js';
+import type { ModelInfo } from '../model/types.js';
+import { L2gaError, messageOf } from '../pair/error.js';
+import { CleaningPool } from '../pool/pool.js';
+import type { ReviewValues } from './commands/review.js';
+import { LeftAloneLog } from './left-alone.js';
+import { startProgress } from './progress.js';
+import type { RejectsLog } from './rejects.js';
+import { readOptionsOf } from './settings/mapping.js';
+import { trainSettingsOf } from './settings/training.js';
+import { countOf, say } from './terminal.js';
+import { slotsNamed } from './warnings.js';
+
+/** With less input than this, a further process takes longer to start than it saves. */
+const BYTES_A_PROCESS = 1_000_000;
+const QUIET: ReadListeners = { onReject: () => {} };
+
+/** The files under review and their model, as they were when the review began, to be cleaned as often as needed. */
+export interface ReviewedInput {
+  model: ModelInfo;
+  /** The corrected file's name, unless `--out` gives one. */
+  correctedName: string;
+  /** Whether the corrected file is the input with its mended values, rather than findings. */
+  writesBack: boolean;
+  /** Writes the findings as JSON Lines. */
+  propose(out: string, options: CleanOptions): Promise<void>;
+  correct(out: string, options: CleanOptions, amend: CleanJob['amend']): Promise<void>;
+}
+
+export async function openInput(paths: string[], values: ReviewValues, rejects: RejectsLog): Promise<ReviewedInput> {
+  const reading: ReadOptions = { ...readOptionsOf(values), copies: await copiesOf(paths) };
+  const correctedName = await correctedNameOf(paths[0], reading, values.writeBack);
+  const target = values.questions === undefined && values.out !== undefined ? values.out : correctedName;
+  const writesBack = values.writeBack || formatNamed(target) !== undefined;
+  if (writesBack) await checkWriteBack(paths, target, reading);
+
+  const bytes = (await sizesOf([...reading.copies!.values()])).reduce((sum: number, size) => sum + (size ?? 0), 0);
+  const size = values.processes ?? Math.min(availableParallelism(), Math.ceil(bytes / BYTES_A_PROCESS) || 1);
+  const listeners = { onReject: rejects.onReject, onNotice: say };
+  const model = await (values.model === undefined
+    ? trainFirst(paths, { ...reading, ...listeners }, values)
+    : readModel(values.model));
+  const info = readModelInfo(model);
+
+  async function clean(
+    options: CleanOptions,
+    read: ReadOptions & ReadListeners,
+    job: Omit<CleanJob, 'pool'>,
+  ): Promise<void> {
+    const pool = new CleaningPool({ size, clean: options });
+    const progress = startProgress('Cleaning');
+    try {
+      await pool.load(model);
+      const onProgress = (pairs: number): void => progress.update(countOf(pairs, 'pair'));
+      await cleanEntries(readEntries(paths, { ...reading, ...read }), { ...job, pool, onProgress });
+    } finally {
+      progress.stop();
+      await pool.close();
+    }
+  }
+
+  return {
+    ...{ model: info, correctedName, writesBack },
+    async propose(out, options) {
+      const names = new NameCheck(reading.mapping ?? {}, slotsNamed({ ...values, aliases: undefined }));
+      // Training has already read the files, and said all that there is to say of them.
+      const read = { ...(values.model === undefined ? QUIET : listeners), onRecord: names.onRecord };
+      await clean(options, read, { out, writeBack: false, onReject: rejects.onReject });
+      names.warnings(info.slots.map(({ slot }) => slot)).forEach(say);
+    },
+    async correct(out, options, amend) {
+      const leftAlone = new LeftAloneLog();
+      const read = { ...QUIET, isForWriteBack: writesBack && formatNamed(out) !== 'csv' };
+      const job = {
+        ...QUIET,
+        out,
+        writeBack: writesBack,
+        verbatim: values.verbatim,
+        amend,
+        onLeftAlone: leftAlone.add,
+      };
+      await clean(options, read, job);
+      leftAlone.report(undefined);
+    },
+  };
+}
+
+/** A review may last hours, and the crawler may write the file again meanwhile. */
+async function copiesOf(paths: string[]): Promise<Map<string, string>> {
+  const copies = await copyPipes(paths);
+  for (const path of paths.filter((each) => !copies.has(each))) {
+    const copy = join(scratchFolder(), basename(path));
+    // A file that can't be copied can't be read either, and its reader says why.
+    await copyFile(path, copy).then(
+      () => copies.set(path, copy),
+      () => {},
+    );
+  }
+  return copies;
+}
+
+/** A table or feed is corrected as what it is. Records become findings, as in `l2ga clean`. */
+async function correctedNameOf(path: string, reading: ReadOptions, writeBack: boolean): Promise<string> {
+  const name = basename(path === '-' ? 'stdin' : path).replace(/\.gz$/i, '');
+  const format = await formatOfFile(path, reading);
+  const isKept = writeBack || formatNamed(`.${format}`) !== undefined;
+  const extension = !isKept ? '.jsonl' : formatNamed(name) === format ? extname(name) : `.${format}`;
+  return `${basename(name, extname(name))}.corrected${extension}`;
+}
+
+async function trainFirst(
+  paths: string[],
+  reading: ReadOptions & ReadListeners,
+  values: ReviewValues,
+): Promise<Buffer> {
+  const { trainingSummary, trainOnFiles } = await import('./train-on-files.js');
+  const model = await trainOnFiles(paths, reading, await trainSettingsOf(values));
+  say(
+    `${trainingSummary(model.info)}\nTo start sooner next time, keep a model with "l2ga train" and give it as --model.`,
+  );
+  return model.toBytes();
+}
+
+function readModel(path: string): Promise<Buffer> {
+  return readFile(path).catch((cause: unknown) => {
+    throw new L2gaError('bad-model', `Cannot read the model ${path}: ${messageOf(cause)}`, { cause });
+  });
+}

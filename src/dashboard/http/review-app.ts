@@ -1,0 +1,73 @@
+import { Hono, type Context } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { secureHeaders } from 'hono/secure-headers';
+import { L2gaError, messageOf } from '../../pair/error.js';
+import type { Page } from '../page.js';
+import type { Desk } from '../review/desk.js';
+import { guard } from './access.js';
+import { parseAnswerRequest, parseLockRequest, parseTurnRequest } from './review-request.js';
+
+export interface ReviewAppOptions {
+  page: Page;
+  token: string | undefined;
+  desk: Desk;
+  onError: (error: Error) => void;
+}
+
+const LARGEST_BODY = 2 * 1024 * 1024;
+
+/**
+ * What the dashboard and `l2ga review` both serve: the page, which holds no data and is open to all, and the routes
+ * of a review. Any route that is added under `/api/` is guarded too.
+ */
+export function createReviewApp({ page, token, desk, onError }: ReviewAppOptions): Hono {
+  const app = new Hono();
+  app.use(secureHeaders({ xFrameOptions: 'DENY', strictTransportSecurity: false }));
+  app.get('/', (context) => context.html(page.html, 200, { 'Content-Security-Policy': page.contentSecurityPolicy }));
+  app.use('/api/*', guard(token), async (context, next) => {
+    context.header('Cache-Control', 'no-store');
+    await next();
+  });
+
+  const limit = bodyLimit({
+    maxSize: LARGEST_BODY,
+    onError: (context) =>
+      context.json({ error: `A request can have at most ${LARGEST_BODY} bytes` }, 413, { Connection: 'close' }),
+  });
+  const post = (path: string, respond: (body: unknown) => Promise<object> | object): void =>
+    void app.post(path, limit, async (context: Context) => {
+      // A browser sends this type to another site only with that site's leave, which is never given.
+      if (!context.req.header('content-type')?.startsWith('application/json')) {
+        return context.json({ error: 'The body must be application/json' }, 415);
+      }
+      const body = await context.req.json<unknown>().catch((error) => {
+        throw new L2gaError('usage', `The body is not JSON: ${messageOf(error)}`);
+      });
+      return context.json(await respond(body));
+    });
+
+  post('/api/turn', (body) => desk.turn(parseTurnRequest(body)));
+  post('/api/leave', (body) => {
+    desk.leave(parseTurnRequest(body).reviewer);
+    return {};
+  });
+  post('/api/reviews', async (body) => {
+    const answer = parseAnswerRequest(body);
+    await desk.answer(answer);
+    return { decision: answer.decision === 'withdrawn' ? null : answer.decision };
+  });
+  post('/api/locks', async (body) => {
+    await desk.lock(parseLockRequest(body));
+    return {};
+  });
+
+  app.onError((error, context) => {
+    if (error instanceof L2gaError && ['usage', 'bad-record'].includes(error.code)) {
+      return context.json({ error: error.message }, 400);
+    }
+    onError(error);
+    const isOutage = error.name === 'MaxRetriesPerRequestError';
+    return context.json({ error: isOutage ? 'The dashboard cannot reach Redis' : error.message }, 503);
+  });
+  return app;
+}

@@ -1,0 +1,70 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { Finding } from '../../pair/finding.js';
+import type { Decision } from '../../review/answer.js';
+
+export interface Action {
+  name: string;
+  key: string;
+  meaning: string;
+  /** Absent while it doesn't apply. Its button stays all the same, so that no other moves into its place. */
+  act?: () => void;
+}
+
+export const ANSWERS: (Action & { decision: Decision })[] = [
+  { decision: 'accepted', name: 'Accept', key: 'a', meaning: 'The change is right' },
+  { decision: 'rejected', name: 'Reject', key: 'r', meaning: 'Leave the table as it is' },
+  { decision: 'silent', name: 'Not stated', key: 'n', meaning: 'Reject: the text says nothing of this slot' },
+];
+
+export function canAnswer({ verdict }: Finding, decision: Decision): boolean {
+  return decision !== 'silent' || verdict === 'contradicted';
+}
+
+/** Nobody reads a question this fast, so a click so soon after another is its double. */
+const DOUBLE_CLICK_MS = 350;
+
+/** The buttons and their keys. The bar is fixed to the window, and never changes its size. */
+export function AnswerBar({ actions }: { actions: Action[] }): VNode {
+  const [isResting, setResting] = useState(false);
+  const clickedAt = useRef(-Infinity);
+
+  useLayoutEffect(() => {
+    const onKey = (event: KeyboardEvent): void => {
+      const { key, ctrlKey, metaKey, altKey, repeat, target } = event;
+      const isTyping = target instanceof HTMLSelectElement || target instanceof HTMLInputElement;
+      const act = actions.find((action) => action.key === key.toLowerCase())?.act;
+      if (ctrlKey || metaKey || altKey || repeat || isTyping || !act) return;
+      event.preventDefault();
+      act();
+    };
+    addEventListener('keydown', onKey);
+    return () => removeEventListener('keydown', onKey);
+  });
+
+  // `detail` counts the clicks that the system takes as one gesture, by the user's own setting.
+  const click = ({ act }: Action, { detail, timeStamp }: MouseEvent): void => {
+    if (detail > 1 || timeStamp - clickedAt.current < DOUBLE_CLICK_MS) return;
+    clickedAt.current = timeStamp;
+    setResting(true);
+    setTimeout(() => setResting(false), DOUBLE_CLICK_MS);
+    act?.();
+  };
+  return (
+    <div class="keys" role="toolbar" aria-label="Answers">
+      {actions.map((action) => (
+        <button
+          key={action.key}
+          class="button"
+          title={action.meaning}
+          aria-keyshortcuts={action.key}
+          disabled={!action.act}
+          aria-disabled={isResting || !action.act}
+          onClick={(event) => click(action, event)}
+        >
+          {action.name} <kbd aria-hidden="true">{action.key}</kbd>
+        </button>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,86 @@
+import type { VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { Turn } from '../review/desk.js';
+import { count, percent, plural } from './format.js';
+import { Problem, Tile } from './parts.js';
+import { ReviewView } from './review-view.js';
+import { linkTo, useRoute, type View } from './route.js';
+import { download, server } from './server.js';
+import { ThemeButton } from './theme-button.js';
+import { useTheme } from './theme.js';
+import { useLoaded } from './use-loaded.js';
+
+const VIEWS: View[] = ['questions', 'audit'];
+
+function Progress({ turn }: { turn?: Omit<Turn, 'question'> }): VNode {
+  const { answered, open, applied, audit } = turn?.progress ?? {};
+  return (
+    <div class="tiles progress">
+      <Tile label="Changes answered" value={count(answered)}>
+        {count(open)} not answered{!!turn?.conflicts && `, ${plural(turn.conflicts, 'conflict')}`}
+      </Tile>
+      <Tile label="Changes applied" value={count(applied)}>
+        in the corrected file
+      </Tile>
+      <Tile label="Audited precision" value={percent(audit?.right ?? 0, audit?.checked ?? 0)}>
+        {audit?.checked
+          ? `${Math.floor(100 * audit.low)} to ${Math.ceil(100 * audit.high)}%, from ${count(audit.checked)} of the ${count(audit.population)} that nobody had read`
+          : 'the audit measures it'}
+      </Tile>
+    </div>
+  );
+}
+
+/** The page of `l2ga review`. */
+export function FileApp(): VNode {
+  const { view } = useRoute(VIEWS);
+  const [theme, setTheme] = useTheme();
+  const { value: names } = useLoaded(server.file, '');
+  const [writing, setWriting] = useState<boolean | Error>(false);
+  useEffect(() => void (document.title = names ? `${names.input} · l2ga` : 'l2ga'), [names]);
+  const correct = (): void => {
+    setWriting(true);
+    download('corrected', names!.corrected).then(() => setWriting(false), setWriting);
+  };
+
+  return (
+    <>
+      <header class="top">
+        <h1>
+          <a href={linkTo('questions', {})}>l2ga</a> <bdi>{names?.input}</bdi>
+        </h1>
+        <nav>
+          {VIEWS.map((each) => (
+            <a href={linkTo(each, {})} aria-current={each === view && 'page'}>
+              {each}
+            </a>
+          ))}
+        </nav>
+        <button class="button primary" disabled={!names || writing === true} onClick={correct}>
+          {writing === true ? 'Writing…' : 'Download the corrected file'}
+        </button>
+        <ThemeButton theme={theme} onChoose={setTheme} />
+      </header>
+      <main>
+        {writing instanceof Error && <Problem>The corrected file was not written: {writing.message}</Problem>}
+        <ReviewView
+          key={view}
+          filter={{}}
+          audit={view === 'audit'}
+          hasGroups
+          above={({ turn }) => <Progress turn={turn} />}
+          below={() =>
+            names && (
+              <p class="muted">
+                {view === 'audit'
+                  ? 'These are a random sample of the applied changes. Stop when the 95% interval is good enough; if it is low, answer more questions. '
+                  : 'The most useful questions come first, and each answer mends its like. '}
+                Answers are saved at once in <bdi>{names.answers}</bdi>.
+              </p>
+            )
+          }
+        />
+      </main>
+    </>
+  );
+}

@@ -1,0 +1,97 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { ConflictingAnswer, Example, Question } from '../review/desk.js';
+import { count, moment, percent } from './format.js';
+import { Card, Table, ValueChange, VerdictBadge } from './parts.js';
+
+const CONTEXT_CHARACTERS = 90;
+
+/** The change that is asked about, in one line. */
+export function Statement({ question: { examples, group } }: { question: Question }): VNode {
+  const { verdict, slot, tableValue, textValue } = examples[0].pair.findings[examples[0].finding];
+  return (
+    <>
+      <VerdictBadge verdict={verdict} /> <b>{slot}</b>{' '}
+      {group?.hasOneValue === false ? (
+        <span class="change">
+          <del>{tableValue}</del> → <i>what each text says</i>
+        </span>
+      ) : (
+        <ValueChange from={tableValue} to={textValue} />
+      )}
+      {group && <strong>, {count(group.size)} products</strong>}
+    </>
+  );
+}
+
+export function Conflict({ answers }: { answers: ConflictingAnswer[] }): VNode {
+  const said = answers.map(({ decision, corrected, at }) => {
+    const what =
+      corrected !== undefined ? `accepted as “${corrected}”` : decision === 'accepted' ? decision : 'rejected';
+    return at ? `${what} (${moment(at)})` : what;
+  });
+  return (
+    <p class="problem" role="alert">
+      Conflict: this was {said.join(', and ')}. The change is not made until you settle it.
+    </p>
+  );
+}
+
+export function Correction(props: { value: string; onSave: (value: string) => void; onCancel: () => void }): VNode {
+  const input = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    input.current!.value = props.value;
+    input.current!.focus();
+    input.current!.select();
+  }, []);
+  const submit = (event: Event): void => {
+    event.preventDefault();
+    props.onSave(input.current!.value.trim());
+  };
+  return (
+    <form class="correction" onSubmit={submit} onKeyDown={({ key }) => key === 'Escape' && props.onCancel()}>
+      <input ref={input} aria-label="The right value" dir="auto" pattern=".*\S.*" required />
+      <button class="button">Save</button>
+      <button class="button" type="button" onClick={props.onCancel}>
+        Cancel
+      </button>
+    </form>
+  );
+}
+
+function Context({ pair: { text, findings }, finding }: Example): VNode {
+  const points = [...text];
+  const [{ start, end } = { start: 0, end: 0 }] = findings[finding].evidence;
+  const part = (from: number, to: number): string => points.slice(Math.max(0, from), to).join('');
+  return (
+    <td class="context" dir="auto">
+      {start > CONTEXT_CHARACTERS && '…'}
+      {part(start - CONTEXT_CHARACTERS, start)}
+      <ins>{part(start, end)}</ins>
+      {part(end, end + CONTEXT_CHARACTERS)}
+      {end + CONTEXT_CHARACTERS < points.length && '…'}
+    </td>
+  );
+}
+
+export function GroupExamples({ examples, size }: { examples: Example[]; size: number }): VNode {
+  const title =
+    examples.length < size ? `${examples.length} examples, from the surest to the least sure` : 'All of them';
+  return (
+    <Card title={title}>
+      <Table columns={['id', 'text', 'after', 'confidence']} numeric={['confidence']}>
+        {examples.map((example) => {
+          const { textValue, confidence } = example.pair.findings[example.finding];
+          return (
+            <tr>
+              <td class="name">{example.pair.id}</td>
+              <Context {...example} />
+              <td>{textValue ?? <i>dropped</i>}</td>
+              <td class="number muted">{percent(confidence)}</td>
+            </tr>
+          );
+        })}
+      </Table>
+    </Card>
+  );
+}

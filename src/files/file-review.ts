@@ -1,0 +1,82 @@
+import { proposalOf } from '../pair/change.js';
+import type { CleanedPair, Finding, NoiseVerdict } from '../pair/finding.js';
+import type { ReviewEntry } from '../review/answer.js';
+import type { ApplySettings } from '../review/apply.js';
+import { proposalsIn, ReviewSession } from '../review/session.js';
+import type { AnswerLog } from './answer-log.js';
+import { cellsOf, contextOf } from './change-row.js';
+import type { CleanedStore } from './cleaned-store.js';
+import { csvRow } from './csv.js';
+
+const QUESTION_COLUMNS = [
+  ...['id', 'source', 'slot', 'verdict', 'before', 'after', 'decision', 'context', 'confidence', 'applied'],
+  ...['evidence', 'title', 'proposed', 'key'],
+];
+const CONTEXT_CHARACTERS = 100;
+const TITLE_CHARACTERS = 120;
+
+/** A file under review: its cleaned pairs, its answers, and the session that follows from both. */
+export class FileReview {
+  readonly session: ReviewSession;
+
+  constructor(
+    readonly pairs: CleanedStore,
+    private readonly log: AnswerLog,
+    settings: ApplySettings & { verdicts: readonly NoiseVerdict[]; earlier: readonly ReviewEntry[] },
+  ) {
+    const byPair = Array.from({ length: pairs.length }, (_, at) => proposalsIn(pairs.at(at), at, settings.verdicts));
+    this.session = new ReviewSession(byPair.flat(), settings);
+    this.session.record(settings.earlier);
+  }
+
+  /** On disk first. */
+  save(entries: readonly ReviewEntry[]): void {
+    this.log.append(entries);
+    this.catchUp();
+  }
+
+  /** Takes in what has been added to the answers' file, here or by another process. */
+  catchUp(): void {
+    const entries = this.log.readNew();
+    if (entries.length > 0) this.session.record(entries);
+  }
+
+  /** A proposal and its pair as the model gave them, before any answer. */
+  proposed(index: number): { pair: CleanedPair; finding: Finding } {
+    const place = this.session.proposals[index];
+    const pair = this.pairs.at(place.pair);
+    return { pair, finding: pair.findings[place.finding] };
+  }
+
+  /** The same as the answers now make it, without the pair's other proposals that are not applied. */
+  current(index: number): { pair: CleanedPair; finding: number } {
+    const { session } = this;
+    const { pair, finding: asked } = this.proposed(index);
+    const now = new Map(session.ofPair(index).map((each) => [pair.findings[session.proposals[each].finding], each]));
+    for (const [finding, each] of now) {
+      Object.assign(finding, { confidence: session.confidenceOf(each), applied: session.isApplied(each) });
+    }
+    const findings = pair.findings.filter(
+      (each) => each === asked || each.item !== null || each.applied || !proposalOf(each),
+    );
+    return { pair: { ...pair, rawText: undefined, findings }, finding: findings.indexOf(asked) };
+  }
+
+  /** The lines of a CSV of the most useful questions. */
+  *questionLines(count: number): Generator<string> {
+    yield `${csvRow(QUESTION_COLUMNS)}\n`;
+    const written = new Set<string>();
+    for (const index of this.session.mostUseful()) {
+      if (written.size === count) return;
+      if (written.size === written.add(this.session.keyOf(index)).size) continue;
+      const { pair, finding } = this.current(index);
+      const [evidence] = pair.findings[finding].evidence;
+      const cells: Record<string, string> = {
+        ...cellsOf(pair, pair.findings[finding]),
+        context: evidence ? contextOf(pair.text, evidence, CONTEXT_CHARACTERS) : '',
+        title: [...pair.text.split('\n', 1)[0]].slice(0, TITLE_CHARACTERS).join(''),
+      };
+      yield `${csvRow(QUESTION_COLUMNS.map((column) => cells[column]))}\n`;
+    }
+  }
+}

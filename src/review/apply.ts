@@ -1,0 +1,166 @@
+import type { CleanOptions } from '../clean/options.js';
+import { applyRulesOf, isAcceptedInReview, reapply, REVIEW_REASONS } from '../clean/refine.js';
+import type { ModelInfo } from '../model/types.js';
+import { proposalOf, slotKey, valueKey } from '../pair/change.js';
+import type { CleanedPair, Evidence, Finding, Policy } from '../pair/finding.js';
+import { type Answer, valueOf } from './answer.js';
+import type { AnswerBook } from './answer-book.js';
+import { decide, type Outcome } from './decide.js';
+import { matchAnswers } from './match.js';
+import { isRetyped } from './retyped.js';
+
+/**
+ * What became of an answer. `restored`: it accepts a change that the model no longer proposes, which was made all the
+ * same. `moot`: there is nothing left for it to do. `kept`: it accepts a drop, and policy `catalog` drops nothing.
+ */
+export type Fate = 'accepted' | 'corrected' | 'rejected' | 'restored' | 'moot' | 'outranked' | 'conflict' | 'kept';
+
+export interface ApplySettings {
+  /** What the pairs were cleaned with. */
+  options?: CleanOptions;
+  model?: Pick<ModelInfo, 'slots' | 'settings'>;
+  /** An answer that is never named here matches nothing. */
+  onFate?: (answer: Answer, fate: Fate, pair: CleanedPair) => void;
+}
+
+/** Equal for two names of one slot, under a model's aliases. */
+export function slotKeyUnder(model: ApplySettings['model']): (slot: string) => string {
+  const aliases = Object.entries(model?.settings.aliases ?? {});
+  const slots = new Map(aliases.map(([alias, slot]) => [slotKey(alias), slotKey(slot)]));
+  return (slot) => slots.get(slotKey(slot)) ?? slotKey(slot);
+}
+
+/** A function that gives a cleaned pair as the book's answers make it. A pair that they don't touch is not copied. */
+export function answerApplier(
+  book: AnswerBook,
+  settings: ApplySettings = {},
+): <T extends CleanedPair>(cleaned: T) => T {
+  const { options = {}, model, onFate } = settings;
+  const keyOf = slotKeyUnder(model);
+  const { threshold } = applyRulesOf(options, keyOf);
+  const slots = new Map(model?.slots.map((report) => [keyOf(report.slot), report]));
+
+  /** Gives each answer that matches no proposal a finding to decide, if it has one to decide. Adds to both lists. */
+  function restore(answer: Answer, pair: CleanedPair, findings: Finding[], answersTo: Answer[][]): void {
+    const holds = (value: string | null) => (finding: Finding) =>
+      keyOf(finding.slot) === keyOf(answer.slot) && valueKey(finding.tableValue) === valueKey(value);
+    const isAddition = answer.verdict === 'missing';
+    const item = isAddition ? -1 : findings.findIndex(holds(answer.before));
+    const isDone = item < 0 && valueOf(answer) !== null && findings.some(holds(valueOf(answer)));
+    // A cell that was typed by hand may name a slot that doesn't exist.
+    const hasPlace = isAddition ? !answer.mayBeEdited || slots.has(keyOf(answer.slot)) : item >= 0;
+
+    if (isDone || (hasPlace && answer.decision !== 'accepted')) return onFate?.(answer, 'moot', pair);
+    if (!hasPlace || !textStillBears(answer, pair.text)) return;
+    const isTwin = ([other]: Answer[]): boolean =>
+      other?.verdict === 'missing' &&
+      keyOf(other.slot) === keyOf(answer.slot) &&
+      valueKey(other.after) === valueKey(answer.after);
+    const at = isAddition ? answersTo.findIndex(isTwin) : item;
+    if (at >= 0) return void answersTo[at].push(answer);
+    const slot = slots.get(keyOf(answer.slot))?.slot ?? answer.slot;
+    const change = { verdict: 'missing', tableValue: null, textValue: answer.after } as const;
+    findings.push({ slot, item: null, ...change, confidence: 0, applied: false, evidence: [] });
+    answersTo.push([answer]);
+  }
+
+  return (cleaned) => {
+    const given = book.about(cleaned).filter(({ decision }) => decision !== 'unsure');
+    const isLocked = (finding: Finding): boolean => book.isLocked(finding.slot) && proposalOf(finding) !== undefined;
+    if (given.length === 0 && !cleaned.findings.some(isLocked)) return cleaned;
+
+    const proposed = [...cleaned.findings];
+    const { answersTo, unmatched } = matchAnswers(proposed.map(proposalOf), given, keyOf);
+    // Accepted ones first, so that a rejection of the same change finds the finding that they restore.
+    for (const answer of unmatched) if (answer.decision === 'accepted') restore(answer, cleaned, proposed, answersTo);
+    for (const answer of unmatched.filter(({ decision }) => decision !== 'accepted')) {
+      const twins = answersTo.find((others) => others.some((other) => isSameChange(other, answer)));
+      if (twins) twins.push(answer);
+      else restore(answer, cleaned, proposed, answersTo);
+    }
+
+    const decided = proposed.map((finding, index): Finding => {
+      const answers = given.filter((answer) => answersTo[index].includes(answer));
+      const outcome = decide(answers);
+      // A lock is a person's word on every change to its slot, so only a person's answer outranks it.
+      const isOutranked = isLocked(finding) && (!outcome || outcome.answers[0].languageModel !== undefined);
+      const result =
+        outcome && !isOutranked
+          ? findingAfter(outcome, finding, cleaned.text, options.policy ?? cleaned.policy)
+          : finding;
+      for (const answer of answers) {
+        const counts = !isOutranked && outcome!.answers.includes(answer);
+        onFate?.(answer, counts ? fateOf(outcome!, result, unmatched.includes(answer)) : 'outranked', cleaned);
+      }
+      return isOutranked ? heldBack(finding, REVIEW_REASONS.locked) : result;
+    });
+
+    // A slot that holds one value has no room for the model's, once an answer has given it another.
+    const isAddition = ({ verdict }: Finding): boolean => verdict === 'missing';
+    const filled = new Set(
+      decided
+        .filter(isAddition)
+        .filter(isAcceptedInReview)
+        .map(({ slot }) => keyOf(slot)),
+    );
+    const isCrowdedOut = (finding: Finding): boolean =>
+      isAddition(finding) &&
+      finding.reason === undefined &&
+      filled.has(keyOf(finding.slot)) &&
+      slots.get(keyOf(finding.slot))?.multiValued === false;
+    const findings = decided.map((each) => (isCrowdedOut(each) ? heldBack(each, REVIEW_REASONS.rejected) : each));
+
+    const isBelieved = (finding: Finding): boolean => {
+      const proposal = finding.reason === undefined && proposalOf(finding);
+      return finding.applied || (!!proposal && proposal.confidence >= threshold(proposal.slot, proposal.verdict));
+    };
+    return reapply({ ...cleaned, findings }, ({ applied }) => applied, isBelieved);
+  };
+}
+
+function isSameChange(one: Answer, other: Answer): boolean {
+  const fields = ({ slot, before, after }: Answer): string => [slotKey(slot), valueKey(before), valueKey(after)].join();
+  return fields(one) === fields(other);
+}
+
+/** A later crawl may have rewritten the text, and with it the reason for the change. */
+function textStillBears({ evidence, listing }: Answer, text: string): boolean {
+  return evidence ? valueKey(text).includes(valueKey(evidence)) : (listing?.text ?? text) === text;
+}
+
+/** Unapplied ones are marked too, or an export with a lower threshold would apply them. */
+function heldBack(finding: Finding, reason: string): Finding {
+  return proposalOf(finding) ? { ...finding, applied: false, reason } : finding;
+}
+
+function findingAfter({ kind, answers }: Outcome, finding: Finding, text: string, policy: Policy): Finding {
+  if (kind !== 'accepted') return heldBack(finding, REVIEW_REASONS[kind]);
+  const answer = answers.at(-1)!;
+  const { verdict, mayBeEdited } = answer;
+  const [given, proposed] = [valueOf(answer), finding.verdict === verdict ? finding.textValue : undefined];
+  const textValue = mayBeEdited && proposed && given && isRetyped(proposed, given) ? proposed : given;
+  const isCorrected = answer.corrected !== undefined || (mayBeEdited && !!proposed && textValue !== proposed);
+  const isOwn = finding.verdict === verdict && finding.evidence.length > 0;
+  return {
+    ...finding,
+    verdict: verdict === 'unmentioned' && textValue !== null ? 'contradicted' : verdict,
+    textValue,
+    confidence: isOwn || (verdict === 'unmentioned' && finding.verdict === verdict) ? finding.confidence : 1,
+    applied: textValue !== null || policy === 'text',
+    evidence: isOwn ? finding.evidence : evidenceIn(text, answer.evidence),
+    reason: isCorrected ? REVIEW_REASONS.corrected : REVIEW_REASONS.accepted,
+  };
+}
+
+function evidenceIn(text: string, words: string | undefined): Evidence[] {
+  const at = words ? text.indexOf(words) : -1;
+  if (!words || at < 0) return [];
+  const start = [...text.slice(0, at)].length;
+  return [{ start, end: start + [...words].length, text: words }];
+}
+
+function fateOf({ kind }: Outcome, { applied, reason }: Finding, isRestored: boolean): Fate {
+  if (kind !== 'accepted') return kind;
+  if (!applied) return 'kept';
+  return isRestored ? 'restored' : reason === REVIEW_REASONS.corrected ? 'corrected' : 'accepted';
+}

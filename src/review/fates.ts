@@ -1,0 +1,58 @@
+import type { CleanedPair } from '../pair/finding.js';
+import type { Answer } from './answer.js';
+import type { AnswerBook } from './answer-book.js';
+import type { Fate } from './apply.js';
+
+const NAMED_AT_MOST = 20;
+
+/** Every answer of a run is counted under one of these, and all but the first few kinds are named too. */
+const COUNTED = { accepted: 'accepted', corrected: 'corrected', rejected: 'rejected' };
+const NAMED = {
+  unmatched: 'Matching nothing in the input',
+  conflict: 'In conflict, so the table is left as it was',
+  ambiguous: 'Used for several sources that have its id; add a "source" column',
+  kept: 'Accepting a drop, which policy catalog never makes',
+  restored: 'Accepting a change that the model does not propose, which was made all the same',
+  moot: 'Not needed, as the change is already made or is not proposed',
+  outranked: 'Replaced by a later answer, or outranked',
+};
+type Kind = keyof typeof COUNTED | keyof typeof NAMED;
+
+/** What became of each answer in a run, so that none is dropped in silence. */
+export class Fates {
+  readonly #seen = new Map<Answer, { kind: Kind; source?: string }>();
+
+  constructor(private readonly book: AnswerBook) {}
+
+  readonly onFate = (answer: Answer, fate: Fate, { source }: CleanedPair): void => {
+    const earlier = this.#seen.get(answer);
+    const isShared = earlier !== undefined && (earlier.kind === 'ambiguous' || earlier.source !== source);
+    this.#seen.set(answer, { kind: isShared ? 'ambiguous' : fate, source });
+  };
+
+  /** A few lines for the terminal. */
+  summary(): string {
+    const answers = this.book.answers.filter(({ decision }) => decision !== 'unsure');
+    const under = (kind: string): Answer[] =>
+      answers.filter((answer) => (this.#seen.get(answer)?.kind ?? 'unmatched') === kind);
+    const counts = Object.entries(COUNTED).map(([kind, word]) => `${under(kind).length.toLocaleString('en')} ${word}`);
+    const locked = this.book.locks.map(({ slot }) => slot);
+    const lines = [`Answers: ${answers.length.toLocaleString('en')} read; ${counts.join(', ')}.`];
+    if (locked.length > 0) lines.push(`Locked, and so left as they were: ${locked.join(', ')}.`);
+    for (const [kind, heading] of Object.entries(NAMED)) {
+      const named = under(kind);
+      if (named.length === 0) continue;
+      lines.push(`${heading}: ${named.length.toLocaleString('en')}`);
+      const shown = named.slice(0, kind === 'moot' || kind === 'outranked' ? 3 : NAMED_AT_MOST);
+      lines.push(...shown.map((answer) => `  ${describe(answer)}`));
+      if (named.length > shown.length) lines.push(`  and ${(named.length - shown.length).toLocaleString('en')} more`);
+    }
+    return lines.join('\n');
+  }
+}
+
+function describe({ id, source, slot, before, after, corrected, decision, reviewer }: Answer): string {
+  const quoted = (value: string | null): string => (value === null ? 'nothing' : JSON.stringify(value));
+  const change = `${slot}: ${quoted(before)} to ${quoted(corrected ?? after)}`;
+  return `${source ? `${source} ` : ''}${id}, ${change}, ${decision} (${reviewer})`;
+}
