@@ -2,7 +2,10 @@
 
 /** `Body (HTML)`, `body_html` and `bodyHtml` are one name. */
 export function looseName(name: string): string {
-  return name.toLowerCase().replace(/[\s_()-]+/g, '');
+  return name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s_()-]+/g, '');
 }
 
 const names = (list: string): string[] => list.split(',').map(looseName);

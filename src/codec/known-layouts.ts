@@ -62,7 +62,7 @@ const has =
 
 const woocommerce: KnownLayout = {
   name: 'WooCommerce',
-  matches: has(/^attribute \d+ name$/i, /^attribute \d+ value\(s\)$/i),
+  matches: has(/^attribute \d+ name$/i, /^attribute \d+ value.s.$/i),
   category: /^categories$/i,
   notSlots: anyOf(String.raw`type, sku, gtin.*, published, is featured\?, visibility in catalog, date sale price .*,
     tax (status|class), in stock\?, stock, low stock amount, backorders allowed\?, sold individually\?, purchase note,

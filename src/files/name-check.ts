@@ -1,11 +1,12 @@
 // A name in a flag or the config file that matches nothing is most often a slip, and would otherwise do nothing unseen.
+import type { CleanOptions } from '../clean/options.js';
 import type { FieldMapping } from '../codec/field-mapping.js';
 import { looseName } from '../codec/field-names.js';
 import { fieldsOf, type Layout } from '../codec/layout.js';
 import { placesIn } from '../codec/map-record.js';
 import { matcherOf, valueAt } from '../codec/paths.js';
 import { L2gaError } from '../pair/error.js';
-import type { Fields } from './input.js';
+import type { Fields, ReadListeners } from './input.js';
 import { nearestHint } from './nearest.js';
 
 interface Wanted {
@@ -43,7 +44,21 @@ export class NameCheck {
     this.unmatched = [...fields, ...wanted('--ignore', 'field or slot', ignore), ...named];
   }
 
-  readonly onRecord = (record: Fields, layout: Layout): void => {
+  /** Undefined if there is nothing to look for, so that reading needn't work out what to give it. */
+  get onRecord(): ReadListeners['onRecord'] {
+    return this.unmatched.length > 0 ? (record, layout) => this.check(record, layout) : undefined;
+  }
+
+  /** A slot that only the model knows may still be added, so it can be named. */
+  warnings(modelSlots: string[] = []): string[] {
+    this.see('slot', modelSlots);
+    return this.unmatched.map(({ flag, name, kind }) => {
+      const names = kind === 'field or slot' ? [...this.seen.slot, ...this.seen.field] : this.seen[kind];
+      return `Warning: "${name}" (${flag}) matches no ${kind}.${nearestHint(name, names)}`;
+    });
+  }
+
+  private check(record: Fields, layout: Layout): void {
     if (this.unmatched.length === 0) return;
     const isThere = (path: string): boolean => valueAt(record, path) !== undefined;
     this.unmatched = this.unmatched.filter(
@@ -63,15 +78,6 @@ export class NameCheck {
       if (!(error instanceof L2gaError)) throw error;
     }
     this.see('field', asked);
-  };
-
-  /** A slot that only the model knows may still be added, so it can be named. */
-  warnings(modelSlots: string[] = []): string[] {
-    this.see('slot', modelSlots);
-    return this.unmatched.map(({ flag, name, kind }) => {
-      const names = kind === 'field or slot' ? [...this.seen.slot, ...this.seen.field] : this.seen[kind];
-      return `Warning: "${name}" (${flag}) matches no ${kind}.${nearestHint(name, names)}`;
-    });
   }
 
   private see(kind: 'field' | 'slot', names: string[]): void {
@@ -82,4 +88,13 @@ export class NameCheck {
       this.unmatched = this.unmatched.filter((wanted) => !(wanted.kind.includes(kind) && wanted.matches(name)));
     }
   }
+}
+
+/** Where there is no file to read. `slots` are those of the model, and of any pairs at hand. */
+export function slotWarnings(
+  { slotsOff = [], slotThresholds = {} }: CleanOptions,
+  slots: { slot: string }[],
+): string[] {
+  const check = new NameCheck({}, { '--slots-off': slotsOff, '--slot-threshold': Object.keys(slotThresholds) });
+  return check.warnings(slots.map(({ slot }) => slot));
 }

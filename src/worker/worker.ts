@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { CleanOptions } from '../clean/options.js';
 import { createEncoder, type Encoder } from '../codec/encode-message.js';
 import type { MessageFormat } from '../codec/formats.js';
+import { slotWarnings } from '../files/name-check.js';
 import { KafkaAdmin, type TopicLayout } from '../kafka/admin.js';
 import type { KafkaClient } from '../kafka/client.js';
 import { consumeGroup, type Batch } from '../kafka/consume-group.js';
@@ -98,6 +99,7 @@ export class Worker {
     this.metrics.setModel(loaded, createdAt);
     this.options.log.info({ version: loaded.info.version, backend: loaded.backend.name }, 'Loaded a model');
     if (isFirst && loaded.backend.notice) this.options.log.warn(loaded.backend.notice);
+    for (const warning of slotWarnings(this.options.clean, loaded.info.slots)) this.options.log.warn(warning);
   }
 
   async #work(hasModel: Promise<unknown>): Promise<void> {

@@ -83,3 +83,5 @@ export async function writtenBack(
   const bytes = readFileSync(path);
   return { path, bytes, text: bytes.toString(), leftAlone, guarded: copy.guarded };
 }
+
+export const itemsOf = ({ mr }: Pair) => mr.map(({ slot, value }) => `${slot}=${value}`).join('; ');

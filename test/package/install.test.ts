@@ -1,11 +1,13 @@
 import { execFile } from 'node:child_process';
-import { cpSync, mkdirSync, readFileSync } from 'node:fs';
+import { cpSync, createWriteStream, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
+import avro from 'avsc';
 import { expect, it } from 'vitest';
 import { sampleCatalogue } from '../../examples/catalogue.js';
-import { fromLines, saved, scratchFolder, toLines } from '../files/support.js';
+import { fromLines, read, saved, scratchFolder, toLines } from '../files/support.js';
 import { sampleModelPath } from '../support/sample-model.js';
 
 // Without the settings that `npm test` hands down. With no address for TensorFlow's large download, the optional addon
@@ -51,6 +53,36 @@ const PROGRAM = `
   const services = Object.keys(createRequire(import.meta.url).cache).filter((path) => /kafkajs|ioredis|bullmq/.test(path));
   console.log(JSON.stringify({ mr: cleaned[0].refinedMr, train: typeof train, services }));`;
 
+/** Each format's library, and that of the config file, is loaded only when it is needed, so each is tried. */
+async function checkFormats(project: string) {
+  const l2ga = (...args: string[]) => run(project, 'node_modules/.bin/l2ga', ...args);
+  const config = saved('l2ga.yaml', 'ignore: [Cable]\ninspect:\n  as-pairs: true\n', project);
+  const avroFile = join(project, 'lamps.avro');
+  const fields = ['sku', 'title', 'Material'].map((name) => ({ name, type: 'string' }));
+  const encoder = new avro.streams.BlockEncoder({ type: 'record', name: 'Lamp', fields }, { codec: 'deflate' });
+  await pipeline(encoder.end({ sku: '007', title: 'A lamp', Material: 'oak' }), createWriteStream(avroFile));
+  const jsonFile = saved('lamps.json', '[\n{"sku": "007", "title": "A lamp", "Material": "oak"}\n]', project);
+  const examples = readdirSync('examples/layouts').map((name) => resolve('examples/layouts', name));
+  const files = [...examples, avroFile, jsonFile];
+
+  const pairs = fromLines((await l2ga('inspect', ...files, '--config', config)).stdout);
+  const materials = pairs
+    .filter(({ id }) => id === '007')
+    .map(({ mr }) => mr.find(({ slot }) => /^material$/i.test(slot))?.value);
+  expect(materials).toEqual(files.map(() => 'oak'));
+  expect(pairs.flatMap(({ mr }) => mr).filter(({ slot }) => slot === 'Cable')).toEqual([]);
+
+  for (const name of ['columns.xlsx', 'columns.parquet', 'google-merchant.xml', 'python-in-cell.csv']) {
+    const answer = 'id,slot,verdict,before,after,decision\n007,Material,contradicted,oak,walnut,accept\n';
+    const flags = ['--model', await sampleModelPath(), '--reviews', saved('answers.csv', answer, project)];
+    await l2ga('clean', resolve('examples/layouts', name), ...flags, '--out', name);
+    expect(
+      (await read(join(project, name))).pairs[0].mr.map(({ value }) => value),
+      name,
+    ).toContain('walnut');
+  }
+}
+
 it.each([
   ['npm pack', packed],
   ['a git URL', committed],
@@ -61,7 +93,16 @@ it.each([
     const project = join(folder, 'project');
     mkdirSync(project);
     saved('package.json', '{ "type": "module" }', project);
-    await run(project, 'npm', 'install', '--omit=optional', '--no-audit', '--no-fund', await specOf(folder));
+    await run(
+      project,
+      'npm',
+      'install',
+      '--omit=dev',
+      '--omit=optional',
+      '--no-audit',
+      '--no-fund',
+      await specOf(folder),
+    );
 
     const model = await sampleModelPath();
     saved('in.jsonl', toLines(sampleCatalogue(20, 5)), project);
@@ -77,6 +118,8 @@ it.each([
     );
     expect(stderr).toContain('Cleaned 20 pairs');
     expect(fromLines(readFileSync(join(project, 'out.jsonl'), 'utf8')).filter(({ noisy }) => noisy)).not.toEqual([]);
+
+    if (specOf === packed) await checkFormats(project);
 
     saved('program.ts', PROGRAM, project);
     const types = ['--typeRoots', resolve('node_modules/@types'), '--types', 'node', '--skipLibCheck'];

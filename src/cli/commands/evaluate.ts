@@ -30,6 +30,8 @@ export const evaluate = defineCommand({
     if (notice) say(notice);
 
     const options = cleanOptionsOf(values);
+    const { slotWarnings } = await import('../../files/name-check.js');
+    slotWarnings(options, [...model.info.slots, ...labelled.flatMap(({ mr }) => mr)]).forEach(say);
     const evaluation = evaluate(labelled, model.clean(labelled, options), aligner, options);
     console.log(values.json ? JSON.stringify(evaluation) : printable(reportOf(evaluation)));
   },
