@@ -6,7 +6,7 @@ const SHOWN = 20;
 
 /** The changes that could not be written back safely. */
 export class LeftAloneLog {
-  private count = 0;
+  count = 0;
   private readonly lines: string[] = [];
 
   readonly add = (

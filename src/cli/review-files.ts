@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { basename, join } from 'node:path';
 import { listen } from '../dashboard/http/listen.js';
-import { type FileNames, fileServer } from '../dashboard/review/serve-file.js';
+import { type Corrected, type FileNames, fileServer } from '../dashboard/review/serve-file.js';
 import { AnswerLog } from '../files/answer-log.js';
 import { CleanedStore } from '../files/cleaned-store.js';
 import { FileReview } from '../files/file-review.js';
@@ -56,12 +56,12 @@ export async function reviewFiles(paths: string[], values: ReviewValues, flags: 
     `${countOf(review.pairs.length, 'pair')}: ${countOf(applied, 'change')} applied, ${answered.toLocaleString('en')} answered.`,
   );
 
-  async function correct(path: string): Promise<string> {
+  async function correct(path: string): Promise<Corrected> {
     review.catchUp();
     const { amend, report } = amendingBy(review.session.book, settings);
-    await input.correct(path, options, amend);
+    const leftAlone = await input.correct(path, options, amend);
     report();
-    return path;
+    return { path, leftAlone };
   }
 
   if (ask !== undefined) await askAbout(review, values, logPath);
@@ -71,7 +71,7 @@ export async function reviewFiles(paths: string[], values: ReviewValues, flags: 
     say(
       `Wrote ${countOf(lines.length - 1, 'question')}. Fill in "decision" with accept or reject, and give the file to --reviews.`,
     );
-  } else if (out !== undefined) say(`Wrote ${await correct(out)}`);
+  } else if (out !== undefined) say(`Wrote ${(await correct(out)).path}`);
   else if (ask === undefined) {
     const names = { input: basename(paths[0]), answers: logPath, corrected: correctedName };
     await serve(review, names, () => correct(join(scratchFolder(), correctedName)), values.port);
@@ -101,7 +101,7 @@ function answerFilesOf(paths: string[], given: string[]): { logPath: string; tab
 async function serve(
   review: FileReview,
   names: FileNames,
-  correct: () => Promise<string>,
+  correct: () => Promise<Corrected>,
   port: number | undefined,
 ): Promise<void> {
   const server = await fileServer({ review, names, correct, onError: ({ message }) => say(message) });

@@ -35,7 +35,8 @@ export interface ReviewedInput {
   writesBack: boolean;
   /** Writes the findings as JSON Lines. */
   propose(out: string, options: CleanOptions): Promise<void>;
-  correct(out: string, options: CleanOptions, amend: CleanJob['amend']): Promise<void>;
+  /** Gives the number of changes that could not be written back safely. */
+  correct(out: string, options: CleanOptions, amend: CleanJob['amend']): Promise<number>;
 }
 
 export async function openInput(paths: string[], values: ReviewValues, rejects: RejectsLog): Promise<ReviewedInput> {
@@ -91,7 +92,8 @@ export async function openInput(paths: string[], values: ReviewValues, rejects: 
         onLeftAlone: leftAlone.add,
       };
       await clean(options, read, job);
-      leftAlone.report(undefined);
+      leftAlone.report('"l2ga clean --changes"');
+      return leftAlone.count;
     },
   };
 }

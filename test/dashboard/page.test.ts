@@ -136,6 +136,36 @@ describe('the page', () => {
     await page.reload();
     expect(await shown()).toBe(skipped);
   });
+
+  test('shares a queue between two tabs, shows what arrives, and shows a conflict', async () => {
+    const live = await createPipeline();
+    const own = await startDashboard(live);
+    onTestFinished(async () => void (await own.stop()));
+    const [{ page: one }, { page: two }] = await Promise.all([1, 2].map(() => openPage(browser, `${own.url}#/review`)));
+    onTestFinished(async () => void (await Promise.all([one.close(), two.close()])));
+    await one.getByText('Nothing is left').waitFor();
+    const records = times(2, (n) => refined(n, { ram: '8 GB' }));
+    await produce(live.kafka, live.topics.refined, asMessages(records));
+    const shown = (page: Page) => page.getByRole('article').getAttribute('aria-label', { timeout: 90_000 });
+    const ids = [await shown(one), await shown(two)];
+    expect(ids.toSorted()).toEqual(['sku-0', 'sku-1']);
+
+    const pair = records.find(({ id }) => id === ids[0])!;
+    const answer = (reviewer: string, decision: string) =>
+      fetch(`${own.url}api/reviews`, {
+        method: 'POST',
+        headers: { 'content-type': 'application/json' },
+        body: JSON.stringify({ pair, finding: pair.findings[1], modelVersion: 'm', reviewer, decision }),
+      });
+    await answer('ann', 'accepted');
+    await one.getByText('Other reviewers have 1 question open').waitFor();
+    await answer('bob', 'rejected');
+    await one.getByText(/Conflict: this was accepted.*and rejected/).waitFor();
+    await expect
+      .poll(async () => (await one.keyboard.press('a'), own.api('precision')), { timeout: 30_000 })
+      .toMatchObject([{ slot: 'Ram', reviewed: 1, accepted: 1 }]);
+    expect(await own.api('queue')).toMatchObject([{ pair: { id: ids[1] }, finding: 1 }]);
+  });
 });
 
 describe('access', () => {
@@ -181,8 +211,19 @@ describe('access', () => {
     const token = 'correct-horse-battery-staple';
     const guarded = await startDashboard(pipeline, ['--token', token]);
     onTestFinished(async () => void (await guarded.stop()));
-    for (const path of ['status', 'overview', 'pairs', 'queue', 'precision', 'reviews.jsonl', 'reviews']) {
-      const method = path === 'reviews' ? 'POST' : 'GET';
+    for (const path of [
+      'status',
+      'overview',
+      'pairs',
+      'queue',
+      'precision',
+      'reviews.jsonl',
+      'answers.jsonl',
+      'reviews',
+      'turn',
+      'locks',
+    ]) {
+      const method = ['reviews', 'turn', 'locks'].includes(path) ? 'POST' : 'GET';
       expect((await fetch(`${guarded.url}api/${path}`, { method })).status, path).toBe(401);
     }
     const { page } = await openPage(browser, `${guarded.url}#/pipeline`);

@@ -8,7 +8,7 @@ import { promisify } from 'node:util';
 const run = promisify(execFile);
 
 const KAFKA_VERSION = '4.1.1';
-const CACHE = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'l2ga');
+export const CACHE = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'l2ga');
 
 function onPath(name: string): string | undefined {
   return (process.env.PATH ?? '')

@@ -60,26 +60,40 @@ export class FileDesk implements Desk {
     return Promise.resolve(this.#review.save([lock]));
   }
 
-  #forEachMember({ format, reviewer, at, decision, corrected, modelVersion, group: key }: Answer): Answer[] {
-    const session = this.#session;
-    const group = this.#groups.get(key!);
+  #forEachMember(answer: Answer): Answer[] {
+    const { format, reviewer, at, decision, corrected, overrules, modelVersion } = answer;
+    const group = this.#groups.get(answer.group!.replace(CONFLICT, ''));
     if (!group) throw new L2gaError('usage', 'This file has no such group of changes. Load the page again');
-    const isOwn = (answer: Answer): boolean => answer.reviewer === reviewer && answer.group === key;
-    // Another reviewer may have answered for the group meanwhile. If this answer differs, that must show as a conflict.
-    const isRival = (index: number): boolean => session.outcomeOf(index)?.answers.at(-1)?.group === key;
-    const open = this.#openMembers(group);
-    const members =
-      decision === 'withdrawn'
-        ? group.members.filter((index) => session.answersTo(index).some(isOwn))
-        : open.length > 0
-          ? open
-          : group.members.filter(isRival).slice(0, LARGEST_GROUP);
+    const members = this.#membersMeant(group, answer);
     // The examples that were shown come first, as it is the first few that teach.
     return [...new Set([...spread(members, GROUP_EXAMPLES), ...members])].map((index) => {
-      const { id, source, slot, verdict, before, after, confidence, evidence } = session.proposals[index];
-      const change = { id, source, slot, verdict, before, after, confidence, evidence };
-      return { format, ...change, modelVersion, decision, corrected, reviewer, group: key, at };
+      const { id, source, slot, verdict, before, after, confidence, evidence } = this.#session.proposals[index];
+      const change = { id, source, slot, verdict, before, after, confidence, evidence, modelVersion };
+      return { format, ...change, decision, corrected, overrules, reviewer, group: group.key, at };
     });
+  }
+
+  #membersMeant(group: Group, { group: key, decision, reviewer }: Answer): number[] {
+    const session = this.#session;
+    if (decision === 'withdrawn') {
+      // Of a group that was asked in parts, the last part.
+      const timeOf = (index: number): string =>
+        session.answersTo(index).findLast((each) => each.reviewer === reviewer && each.group === group.key)?.at ?? '';
+      const last = group.members.map(timeOf).sort().at(-1);
+      return group.members.filter((index) => session.answersTo(index).length > 0 && timeOf(index) === last);
+    }
+    if (key!.startsWith(CONFLICT)) return this.#disputedMembers(group);
+    const open = this.#openMembers(group);
+    // If another reviewer has answered for the group meanwhile, and otherwise, that must show as a conflict.
+    return open.length > 0 ? open : this.#membersAnsweredAs(group).slice(0, LARGEST_GROUP);
+  }
+
+  #membersAnsweredAs({ key, members }: Group): number[] {
+    return members.filter((index) => this.#session.outcomeOf(index)?.answers[0].group === key);
+  }
+
+  #disputedMembers(group: Group): number[] {
+    return this.#membersAnsweredAs(group).filter((index) => this.#session.conflicts.has(index));
   }
 
   #openMembers({ members }: Group): number[] {
@@ -88,7 +102,8 @@ export class FileDesk implements Desk {
 
   /** The proposals that a question is about. */
   #indexesOf(key: string): number[] {
-    return this.#groups.get(key)?.members ?? this.#session.withKey(key.replace(CONFLICT, ''));
+    const plain = key.replace(CONFLICT, '');
+    return this.#groups.get(plain)?.members ?? this.#session.withKey(plain);
   }
 
   #isOpen(key: string, isAudit: boolean): boolean {
@@ -104,31 +119,42 @@ export class FileDesk implements Desk {
 
   #next({ audit, skipped, split }: TurnRequest, held: Set<string>): Question | undefined {
     const session = this.#session;
-    const isBarred = new Uint8Array(session.proposals.length);
-    for (const key of [...held, ...skipped]) for (const index of this.#indexesOf(key)) isBarred[index] = 1;
-    const isFree = (index: number): boolean => !isBarred[index];
-    const single = (index: number): Question => ({
-      key: session.keyOf(index),
-      examples: [this.#review.current(index)],
-    });
+    const barred = [...held, ...skipped];
+    const isFreeOf = (keys: string[]): ((index: number) => boolean) => {
+      const isBarred = new Uint8Array(session.proposals.length);
+      for (const key of keys) for (const index of this.#indexesOf(key)) isBarred[index] = 1;
+      return (index) => !isBarred[index];
+    };
 
-    const disputed = [...session.conflicts].find(isFree);
+    const disputed = [...session.conflicts].find(isFreeOf(barred.filter((key) => key.startsWith(CONFLICT))));
     if (disputed !== undefined) {
-      const { key, examples } = single(disputed);
-      return { key: CONFLICT + key, examples, conflict: conflictOf(session.outcomeOf(disputed)!.answers) };
+      const { answers } = session.outcomeOf(disputed)!;
+      const group = this.#groups.get(answers[0].group ?? '');
+      const isWhole = group && !split.includes(CONFLICT + group.key);
+      const question = isWhole ? this.#about(group, this.#disputedMembers(group)) : this.#aboutOne(disputed);
+      return { ...question, key: CONFLICT + question.key, conflict: conflictOf(answers) };
     }
+
+    const isFree = isFreeOf(barred);
     for (const index of audit ? session.toAudit() : session.mostUseful(isFree)) {
       if (!isFree(index)) continue;
       const groups = audit ? [] : this.#groupsOf[index].filter(({ key }) => !split.includes(key));
       for (const group of groups.filter((each) => !this.#isMixed(each))) {
         const members = this.#openMembers(group);
-        if (members.length < LEAST_GROUP || !members.every(isFree)) continue;
-        const examples = spread(members, GROUP_EXAMPLES).map((member) => this.#review.current(member));
-        return { key: group.key, examples, group: { size: members.length, hasOneValue: group.hasOneValue } };
+        if (members.length >= LEAST_GROUP && members.every(isFree)) return this.#about(group, members);
       }
-      return single(index);
+      return this.#aboutOne(index);
     }
     return undefined;
+  }
+
+  #aboutOne(index: number): Question {
+    return { key: this.#session.keyOf(index), examples: [this.#review.current(index)] };
+  }
+
+  #about({ key, hasOneValue }: Group, members: number[]): Question {
+    const examples = spread(members, GROUP_EXAMPLES).map((index) => this.#review.current(index));
+    return { key, examples, group: { size: members.length, hasOneValue } };
   }
 
   /** Some members were accepted and some rejected, so one answer can't be right for the rest. */

@@ -14,11 +14,17 @@ export interface FileNames {
   corrected: string;
 }
 
+export interface Corrected {
+  path: string;
+  /** How many changes could not be written back safely. */
+  leftAlone: number;
+}
+
 export interface FileServerOptions {
   review: FileReview;
   names: FileNames;
-  /** Writes the corrected file as the answers now make it, and gives its path. */
-  correct: () => Promise<string>;
+  /** Writes the corrected file as the answers now make it. */
+  correct: () => Promise<Corrected>;
   onError: (error: Error) => void;
 }
 
@@ -31,8 +37,12 @@ export async function fileServer({ review, names, correct, onError }: FileServer
   app.get('/api/corrected', async (context) => {
     const written = correcting.then(correct);
     correcting = written.catch(() => {});
-    const bytes = Readable.toWeb(createReadStream(await written)) as ReadableStream;
-    return context.body(bytes, 200, { 'Content-Type': 'application/octet-stream' });
+    const { path, leftAlone } = await written;
+    const bytes = Readable.toWeb(createReadStream(path)) as ReadableStream;
+    return context.body(bytes, 200, {
+      'Content-Type': 'application/octet-stream',
+      'L2ga-Left-Alone': String(leftAlone),
+    });
   });
   return serverOf(app);
 }

@@ -36,11 +36,21 @@ export function FileApp(): VNode {
   const { view } = useRoute(VIEWS);
   const [theme, setTheme] = useTheme();
   const { value: names } = useLoaded(server.file, '');
-  const [writing, setWriting] = useState<boolean | Error>(false);
+  const [isWriting, setWriting] = useState(false);
+  const [problem, setProblem] = useState<string>();
   useEffect(() => void (document.title = names ? `${names.input} · l2ga` : 'l2ga'), [names]);
   const correct = (): void => {
     setWriting(true);
-    download('corrected', names!.corrected).then(() => setWriting(false), setWriting);
+    void download('corrected', names!.corrected)
+      .then((headers) => {
+        const count = Number(headers.get('L2ga-Left-Alone'));
+        return count > 0
+          ? `${plural(count, 'change')} could not be written back safely. The terminal says why.`
+          : undefined;
+      })
+      .catch(({ message }: Error) => `The corrected file was not written: ${message}`)
+      .then(setProblem)
+      .finally(() => setWriting(false));
   };
 
   return (
@@ -56,13 +66,13 @@ export function FileApp(): VNode {
             </a>
           ))}
         </nav>
-        <button class="button primary" disabled={!names || writing === true} onClick={correct}>
-          {writing === true ? 'Writing…' : 'Download the corrected file'}
+        <button class="button primary" disabled={!names || isWriting} onClick={correct}>
+          {isWriting ? 'Writing…' : 'Download the corrected file'}
         </button>
         <ThemeButton theme={theme} onChoose={setTheme} />
       </header>
       <main>
-        {writing instanceof Error && <Problem>The corrected file was not written: {writing.message}</Problem>}
+        {problem && <Problem>{problem}</Problem>}
         <ReviewView
           key={view}
           filter={{}}

@@ -42,10 +42,12 @@ async function get<T>(path: string): Promise<T> {
   return (await (await request(path)).json()) as T;
 }
 
-export async function download(path: string, name = path): Promise<void> {
-  const href = URL.createObjectURL(await (await request(path)).blob());
+export async function download(path: string, name = path): Promise<Headers> {
+  const response = await request(path);
+  const href = URL.createObjectURL(await response.blob());
   Object.assign(document.createElement('a'), { href, download: name }).click();
   URL.revokeObjectURL(href);
+  return response.headers;
 }
 
 /** What `l2ga dashboard` and `l2ga review` answer. */

@@ -1,0 +1,198 @@
+// The path from a crawl to a checked table, with the real command and a real browser.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { parse } from 'csv-parse/sync';
+import { stringify } from 'csv-stringify/sync';
+import type { Browser, Page } from 'playwright-core';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { sampleCatalogue } from '../../examples/catalogue.js';
+import { fromLines, l2ga, saved } from '../files/support.js';
+import { launchBrowser, openPage } from '../support/browser.js';
+import { sampleModelPath } from '../support/sample-model.js';
+import { until } from '../support/service-process.js';
+
+type Row = Record<string, string>;
+let model: string[];
+let browser: Browser;
+beforeAll(async () => void ([model, browser] = [['--model', await sampleModelPath()], await launchBrowser()]));
+afterAll(() => browser.close());
+
+const rowsIn = (path: string): Row[] => parse(readFileSync(path), { columns: true });
+
+/** With `Multicolor` for every colour of the first products. */
+function crawl(count = 150, multicoloured = 0) {
+  const rows = sampleCatalogue(count, 3).map(({ id, text, mr }, n) => ({
+    ...{ id, title: text, ...Object.fromEntries(mr.map(({ slot, value }) => [slot, value])) },
+    ...(n < multicoloured && { Colour: 'Multicolor' }),
+  }));
+  const input = saved('crawl.csv', stringify(rows, { header: true, columns: [...new Set(rows.flatMap(Object.keys))] }));
+  return { input, beside: (name: string) => join(dirname(input), name) };
+}
+
+async function startReview(input: string, port = '0') {
+  const child = spawn(process.execPath, ['dist/cli/main.js', 'review', input, ...model, '--port', port]);
+  onTestFinished(() => void child.kill('SIGKILL'));
+  let said = '';
+  child.stderr.on('data', (chunk) => (said += chunk));
+  const url = await until(
+    'the address',
+    () => /http:\S+/.exec(said)?.[0] ?? (child.exitCode === null ? '' : Promise.reject(new Error(said))),
+  );
+  return { url, stop: async (signal: NodeJS.Signals) => (child.kill(signal), (await once(child, 'exit'))[0]) };
+}
+
+async function open(url: string, options = {}) {
+  const { page, problems } = await openPage(browser, url, options);
+  onTestFinished(async () => (await page.close(), void expect(problems).toEqual([])));
+  await page.locator('.question b').first().waitFor();
+  return page;
+}
+
+const tile = (page: Page, name: string) => page.getByRole('group', { name }).locator('strong').innerText();
+const asked = async (page: Page) =>
+  `${await page.locator('.question').innerText()} ${await page.locator('.pair h2, .context').allInnerTexts()}`;
+
+/** Does something that moves on to another question, and waits for that. */
+async function moving(page: Page, act: () => Promise<void>) {
+  const before = await asked(page);
+  await act();
+  await until('the next question', async () => (await asked(page)) !== before);
+}
+
+/** Splits groups until a single change is shown. */
+async function single(page: Page) {
+  while (await page.locator('.context').count()) await moving(page, () => page.keyboard.press('o'));
+  return { id: await page.locator('.pair h2').innerText(), slot: await page.locator('.question > p > b').innerText() };
+}
+
+test('clean, review, and the corrected file, with a kill on the way', async () => {
+  const { input, beside } = crawl(150, 30);
+  await l2ga(['clean', input, ...model, '--out', beside('first.csv')]);
+  const first = await startReview(input);
+  const page = await open(first.url);
+
+  while (!/Multicolor → what each text says, \d+ products/.test(await asked(page)))
+    await moving(page, () => page.keyboard.press('s'));
+  const size = Number(/(\d+) products/.exec(await asked(page))![1]);
+  await moving(page, () => page.keyboard.press('r'));
+  expect(await tile(page, 'Changes answered')).toBe(String(size));
+  await page.reload();
+  await page.locator('.question b').first().waitFor();
+
+  const corrected = await single(page);
+  await page.keyboard.press('c');
+  await page.keyboard.type('As "typed" on a key');
+  await moving(page, () => page.keyboard.press('Enter'));
+
+  await first.stop('SIGKILL');
+  await page.getByText('The server does not answer').waitFor();
+  const second = await startReview(input, new URL(first.url).port);
+  await page.getByText('The server does not answer').waitFor({ state: 'detached' });
+  expect(await tile(page, 'Changes answered')).toBe(String(size + 1));
+
+  let locked = await single(page);
+  while (locked.slot === 'Colour') locked = (await moving(page, () => page.keyboard.press('s')), await single(page));
+  await moving(page, () => page.keyboard.press('l'));
+
+  await page.getByRole('link', { name: 'audit' }).click();
+  await page.getByText('random sample').waitFor();
+  await page.locator('.pair').waitFor();
+  for (const key of 'aaar') await moving(page, () => page.keyboard.press(key));
+  expect(await page.getByRole('group', { name: 'Audited precision' }).innerText()).toMatch(
+    /75.0%\s+30 to 96%, from 4 of/,
+  );
+
+  const download = page.waitForEvent('download', { timeout: 90_000 });
+  await page.getByRole('button', { name: 'Download the corrected file' }).click();
+  expect((await download).suggestedFilename()).toBe('crawl.corrected.csv');
+  const [original, cleaned, checked] = [input, beside('first.csv'), await (await download).path()].map(rowsIn);
+  const others = (rows: Row[]) => rows.filter(({ id }) => id !== corrected.id);
+  const multicoloured = (rows: Row[]) => rows.filter(({ Colour }) => Colour === 'Multicolor').length;
+  expect(checked.find(({ id }) => id === corrected.id)![corrected.slot]).toBe('As "typed" on a key');
+  expect(others(checked).map((row) => row[locked.slot])).toEqual(others(original).map((row) => row[locked.slot]));
+  expect([multicoloured(cleaned) < size, multicoloured(checked) >= size]).toEqual([true, true]);
+  expect(await second.stop('SIGINT')).toBe(0);
+});
+
+test('the buttons stay put, a double click answers once, and two tabs get different questions', async () => {
+  const { input } = crawl();
+  const { url } = await startReview(input);
+  const [page, phone] = [await open(url), await open(url, { viewport: { width: 360, height: 740 } })];
+  expect(await asked(page)).not.toBe(await asked(phone));
+  expect(await phone.evaluate('document.documentElement.scrollWidth')).toBe(360);
+
+  const answers = () => fromLines(readFileSync(`${input}.reviews.jsonl`, 'utf8')).length;
+  for (const each of [page, phone]) {
+    const places = () =>
+      each.locator('.keys button').evaluateAll((all) => JSON.stringify(all.map((it) => it.getBoundingClientRect())));
+    const before = await places();
+    for (let n = 0; n < 3; n++) {
+      await single(each);
+      const count = answers();
+      // The second click comes once the next question is up.
+      const accept = each.getByRole('button', { name: 'Accept' });
+      await moving(each, () => accept.click());
+      const { x, y } = (await accept.boundingBox())!;
+      await each.mouse.move(x + 5, y + 5);
+      await each.mouse.down({ clickCount: 2 });
+      await each.mouse.up({ clickCount: 2 });
+      await moving(each, () => each.keyboard.press('s'));
+      expect([answers(), await places()]).toEqual([count + 1, before]);
+    }
+  }
+});
+
+test('a filled-in changes CSV decides the table and the export, and is not written over', async () => {
+  const { input, beside } = crawl();
+  const [changes, out, cleaned] = ['changes.csv', 'out.csv', 'cleaned.jsonl'].map(beside);
+  const clean = ['clean', input, ...model, '--policy', 'catalog', '--slot-threshold', 'Colour=1'];
+  await l2ga([...clean, '--out', cleaned, '--changes', changes]);
+  const rows = rowsIn(changes);
+  const rejected = rows.find(({ applied, verdict }) => applied === 'yes' && verdict === 'contradicted')!;
+  const accepted = rows.find(({ applied, slot }) => applied === 'no' && slot === 'Colour')!;
+  Object.assign(rejected, { decision: 'Reject' });
+  Object.assign(accepted, { decision: 'ACCEPT', after: 'Mauve' });
+  writeFileSync(
+    changes,
+    stringify([...rows.toReversed(), { ...rejected, id: 'gone' }], { header: true, delimiter: ';' }),
+  );
+
+  const { stderr, status } = await l2ga([...clean, '--out', out, '--reviews', changes]);
+  expect([status, stderr]).toEqual([
+    0,
+    expect.stringMatching(/3 read; 0 accepted, 1 corrected, 1 rejected.\nMatching nothing.*: 1\n {2}gone/),
+  ]);
+  const cell = ({ id, slot }: Row) => rowsIn(out).find((row) => row.id === id)![slot];
+  expect([cell(rejected), cell(accepted)]).toEqual([rejected.before, 'Mauve']);
+
+  const exported = fromLines((await l2ga(['export', cleaned, '--reviews', changes, '--min-confidence', '1'])).stdout);
+  expect(JSON.stringify(exported.find(({ id }) => id === accepted.id))).toContain('Colour[Mauve]');
+  expect(await l2ga([...clean, '--out', out, '--changes', changes])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('holds answers'),
+  });
+});
+
+test('questions go to a spreadsheet, and those answered are not asked again', async () => {
+  const { input, beside } = crawl();
+  const ask = async (name: string, ...more: string[]) => {
+    await l2ga(['review', input, ...model, '--questions', '10', '--out', beside(name), ...more]);
+    return rowsIn(beside(name));
+  };
+  const first = await ask('one.csv');
+  writeFileSync(
+    beside('one.csv'),
+    stringify(
+      first.map((row) => ({ ...row, decision: 'accept' })),
+      { header: true },
+    ),
+  );
+  const second = await ask('two.csv', '--reviews', beside('one.csv'));
+  expect(new Set([...first, ...second].map(({ key }) => key)).size).toBe(20);
+  expect(await l2ga(['review', input, '--ask', 'http://127.0.0.1/v1'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('--budget'),
+  });
+});

@@ -1,0 +1,187 @@
+import { describe, expect, test } from 'vitest';
+import { fitBiases, logOddsOf, PRIOR_VARIANCES, probabilityOf, shiftOf } from '../../src/clean/biases.js';
+import type { Question, TurnRequest } from '../../src/dashboard/review/desk.js';
+import { FileDesk } from '../../src/dashboard/review/file-desk.js';
+import { type Answer, subjectOf } from '../../src/review/answer.js';
+import { Leases } from '../../src/review/leases.js';
+import { times } from '../dashboard/records.js';
+import { scratchFolder } from '../files/support.js';
+import { answerTo, proposing, reviewOf } from './support.js';
+
+/** A reviewer at a desk, who asks and answers as the page does. */
+function reviewerAt(desk: FileDesk, reviewer: string, audit = false) {
+  const turn = (more: Partial<TurnRequest> = {}) =>
+    desk.turn({ reviewer, filter: {}, audit, skipped: [], split: [], ...more });
+  const next = async (more?: Partial<TurnRequest>) => (await turn(more)).question as Question;
+  const answer = ({ key, group, examples: [{ pair, finding }] }: Question, decision: Answer['decision'], more = {}) =>
+    desk.answer({
+      ...subjectOf(pair, pair.findings[finding]),
+      decision,
+      reviewer,
+      audit,
+      group: group && key,
+      ...more,
+    });
+  return { turn, next, answer };
+}
+const findingOf = ({ examples: [{ pair, finding }] }: Question) => pair.findings[finding];
+const additions = (count: number, slot: string, confidence: number) =>
+  times(count, (n) => proposing(`${slot}-${n}`, slot, `value ${n}`, confidence));
+
+describe('answers teach', () => {
+  test('the biases are where the gradient of the penalised likelihood is zero', () => {
+    const change = { slot: 'Fit', verdict: 'missing', before: null, after: 'Slim' } as const;
+    const examples = [0.9, 0.8, 0.99, 0.6].map((confidence, n) => ({ ...change, confidence, isRight: n === 3 }));
+    const biases = fitBiases(examples);
+    const residual = examples.reduce(
+      (sum, each) => sum + Number(each.isRight) - probabilityOf(logOddsOf(each.confidence) + shiftOf(biases, each)),
+      0,
+    );
+    expect(Object.values(biases).map((bias, kind) => bias / PRIOR_VARIANCES[kind])).toEqual(
+      PRIOR_VARIANCES.map(() => expect.closeTo(residual, 1)),
+    );
+    expect(residual).toBeLessThan(-0.2);
+  });
+
+  test('a few answers mend their like, and leave other slots alone', async () => {
+    const [bad, good, other] = [additions(20, 'Zoom', 0.8), additions(20, 'Fit', 0.5), additions(20, 'Brand', 0.9)];
+    const review = await reviewOf([...bad, ...good, ...other]);
+    review.save([
+      ...bad.slice(0, 3).map((each) => answerTo(each, 'rejected')),
+      ...good.slice(0, 5).map((each) => answerTo(each, 'accepted')),
+    ]);
+    expect([19, 39, 59].map((index) => review.session.isApplied(index))).toEqual([false, true, true]);
+  });
+
+  test('the first question is doubtful and has many like it, and a batch does not dwell on one slot', async () => {
+    const { session } = await reviewOf([
+      ...additions(1, 'Rare', 0.5),
+      ...additions(30, 'Sure', 0.999),
+      ...additions(30, 'Fit', 0.5),
+      ...additions(20, 'Cut', 0.5),
+    ]);
+    const slots = [...session.mostUseful()].map((index) => session.proposals[index].slot);
+    expect([slots[0], new Set(slots.slice(0, 3)), slots.at(-1), slots.length]).toEqual([
+      'Fit',
+      new Set(['Fit', 'Cut']),
+      'Sure',
+      81,
+    ]);
+  });
+});
+
+describe('a group', () => {
+  const colours = times(12, (n) =>
+    proposing(`p${n}`, 'Color', n < 8 ? 'Red' : `Shade ${n}`, 0.5 + n / 100, 'Multicolor'),
+  );
+
+  test('is asked once, with examples, and answered and taken back as one', async () => {
+    const ann = reviewerAt(new FileDesk(await reviewOf(colours)), 'ann');
+    const question = await ann.next();
+    expect(question.group).toEqual({ size: 12, hasOneValue: false });
+    expect(question.examples.map(({ pair }) => pair.id)).toEqual(['p11', 'p8', 'p5', 'p3', 'p0']);
+    await ann.answer(question, 'accepted');
+    expect(await ann.turn()).toMatchObject({ question: undefined, progress: { applied: 12, answered: 12 } });
+    await ann.answer(question, 'withdrawn');
+    expect((await ann.turn()).progress).toMatchObject({ applied: 0, open: 12 });
+  });
+
+  test('splits into narrower ones, then single changes, and is not offered once its answers differ', async () => {
+    const review = await reviewOf(colours);
+    const ann = reviewerAt(new FileDesk(review), 'ann');
+    const wide = await ann.next();
+    const narrow = await ann.next({ split: [wide.key] });
+    expect(narrow.group).toEqual({ size: 8, hasOneValue: true });
+    expect((await ann.next({ split: [wide.key, narrow.key] })).group).toBeUndefined();
+    review.save([answerTo(colours[0], 'accepted'), answerTo(colours[1], 'rejected')]);
+    expect((await ann.next()).group).toBeUndefined();
+  });
+
+  test('that two reviewers answer differently is in conflict', async () => {
+    const desk = new FileDesk(await reviewOf(colours));
+    const [ann, bob] = [reviewerAt(desk, 'ann'), reviewerAt(desk, 'bob')];
+    const question = await ann.next();
+    await ann.answer(question, 'accepted');
+    await bob.answer(question, 'rejected');
+    const turn = await bob.turn();
+    expect(turn).toMatchObject({ conflicts: 12, progress: { applied: 0 }, question: { group: { size: 12 } } });
+    await bob.answer(turn.question as Question, 'accepted', { overrules: ['ann'] });
+    expect(await bob.turn()).toMatchObject({ conflicts: 0, progress: { applied: 12 } });
+  });
+});
+
+describe('two reviewers', () => {
+  test('get different questions, and a question is freed when its page closes or falls silent', async () => {
+    const desk = new FileDesk(await reviewOf(additions(2, 'Fit', 0.5)));
+    const [ann, bob, cy] = ['ann', 'bob', 'cy'].map((name) => reviewerAt(desk, name));
+    const [first, second] = [await ann.next(), await bob.next()];
+    expect(first.key).not.toBe(second.key);
+    expect(await cy.turn()).toMatchObject({ question: undefined, elsewhere: 2 });
+    desk.leave('ann');
+    expect((await cy.next()).key).toBe(first.key);
+
+    const leases = new Leases();
+    leases.hold('ann', 'key', 0);
+    expect([leases.heldFrom('bob', 5000).size, leases.heldFrom('bob', 60_000).size]).toEqual([1, 0]);
+  });
+
+  test('who disagree are asked to settle it, before anything else', async () => {
+    const desk = new FileDesk(await reviewOf(additions(3, 'Fit', 0.9)));
+    const [ann, bob] = [reviewerAt(desk, 'ann'), reviewerAt(desk, 'bob')];
+    const question = await ann.next();
+    await ann.answer(question, 'rejected');
+    await bob.answer(question, 'accepted');
+    const conflict = await bob.next();
+    expect(conflict.conflict).toMatchObject([{ decision: 'rejected' }, { decision: 'accepted' }]);
+    expect(findingOf(conflict).applied).toBe(false);
+    await bob.answer(conflict, 'accepted', { overrules: ['ann', 'bob'] });
+    expect(await bob.turn()).toMatchObject({ conflicts: 0, progress: { applied: 3 } });
+  });
+
+  test("in two processes see each other's answers", async () => {
+    const [pairs, folder] = [additions(2, 'Fit', 0.5), scratchFolder()];
+    const ann = reviewerAt(new FileDesk(await reviewOf(pairs, folder)), 'ann');
+    const bob = reviewerAt(new FileDesk(await reviewOf(pairs, folder)), 'bob');
+    const question = await ann.next();
+    expect(await ann.next({ current: question.key })).toBe('current');
+    await bob.answer(question, 'rejected');
+    expect((await ann.next({ current: question.key })).key).toMatch(/Fit-/);
+  });
+});
+
+describe('the audit', () => {
+  test('estimates the precision of the applied changes alone, and teaches nothing', async () => {
+    // The first quarter are wrong, so an audit in the file's order would find no right one.
+    const review = await reviewOf([...additions(400, 'Fit', 0.9), ...additions(100, 'Cut', 0.3)]);
+    const ann = reviewerAt(new FileDesk(review), 'ann', true);
+    for (let n = 0; n < 81; n++) {
+      const question = await ann.next();
+      const isRight = Number(question.examples[0].pair.id.slice(4)) >= 100;
+      expect(findingOf(question).slot).toBe('Fit');
+      await ann.answer(question, n === 5 ? 'unsure' : isRight ? 'accepted' : 'rejected');
+    }
+    const { population, checked, right, low, high } = (await ann.turn()).progress!.audit;
+    expect([population, checked, low < 0.75 && 0.75 < high, high - low < 0.2]).toEqual([400, 80, true, true]);
+    expect([review.session.counts().applied, review.session.biases]).toEqual([400 - (checked - right), {}]);
+  });
+
+  test('does not vouch for changes that were applied after it', async () => {
+    const lifted = additions(400, 'Cut', 0.6);
+    const review = await reviewOf([...additions(30, 'Fit', 0.9), ...lifted]);
+    const ann = reviewerAt(new FileDesk(review), 'ann', true);
+    for (let n = 0; n < 30; n++) await ann.answer(await ann.next(), 'accepted');
+    expect(review.session.audit()).toEqual({ population: 30, checked: 30, right: 30 });
+    review.save(lifted.slice(0, 5).map((pair) => answerTo(pair, 'accepted')));
+    expect(review.session.audit()).toMatchObject({ population: 425, checked: expect.toSatisfy((n) => n < 3) });
+  });
+});
+
+test('a locked slot is neither asked about nor changed', async () => {
+  const desk = new FileDesk(await reviewOf([...additions(5, 'Fit', 0.75), ...additions(1, 'Cut', 0.99)]));
+  await desk.lock({ format: 2, reviewer: 'ann', slot: 'fit', locked: true });
+  const ann = reviewerAt(desk, 'ann');
+  expect([findingOf(await ann.next()).slot, (await ann.turn()).progress]).toMatchObject([
+    'Cut',
+    { open: 1, applied: 1 },
+  ]);
+});
