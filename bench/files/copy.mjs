@@ -6,10 +6,7 @@ const [input, out] = process.argv.slice(2);
 const started = process.cpuUsage();
 const copy = await WriteBack.open({ out });
 let pairs = 0;
-const onReject = ({ reason }) => {
-  throw new Error(reason);
-};
-for await (const entries of readEntries([input], { isForWriteBack: true, onReject })) {
+for await (const entries of readEntries([input], { isForWriteBack: true, onReject() {} })) {
   for (const entry of entries) {
     const { pair } = entry;
     const changed = pair !== undefined && pairs++ % 10 === 0;
@@ -18,7 +15,7 @@ for await (const entries of readEntries([input], { isForWriteBack: true, onRejec
       ? [{ slot: pair.mr[item].slot, item, tableValue: pair.mr[item].value, textValue: 'new', applied: true }]
       : [];
     const [leftAlone] = await copy.write(entry, pair && { ...pair, findings, changed });
-    if (leftAlone) onReject(leftAlone);
+    if (leftAlone) throw new Error(leftAlone.reason);
   }
 }
 await copy.finish();

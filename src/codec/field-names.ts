@@ -41,7 +41,7 @@ export const VALUE_KEYS = names('value, values, @value, attribute value');
 export const UNIT_KEYS = names('unit, units, unit text, unit code');
 
 const BOOKKEEPING =
-  /^$|^(unnamed\b|seo |index$)|(^| )(url|link|href|src|image|img|thumbnail|price|mrp|currency|offer|review|aggregate rating|availability|inventory|in stock|timestamp|(created|updated) at)s?( \d+)?$|(^| )inventory |^image (alt|position)/;
+  /^$|^(unnamed\b|seo |index( level \d+)?$)|(^| )(url|link|href|src|image|img|thumbnail|price|mrp|currency|offer|review|aggregate rating|availability|inventory|in stock|timestamp|(created|updated) at)s?( \d+)?$|(^| )inventory |^image (alt|position)/;
 
 /** What follows a field's name in the name of the field that has its unit: `Ram-unit`. */
 export const UNIT_SUFFIXES = names('unit, units, unit of measure, uom');

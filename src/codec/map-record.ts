@@ -30,9 +30,10 @@ export function mapRecord(record: Fields, layout: Layout): Pair {
 /** Where each item of the record is written, and where more could go. */
 export function placesIn(record: Fields, layout: Layout): Places {
   const found: Places = { spots: [], openings: [] };
-  // The last opening is preferred, so a new field comes first.
+  // A new field is for a record that keeps its slots as fields.
   const beside = layout.slots.length > 0 ? locate(record, layout.slots[0].path)?.slice(0, -1) : [];
-  if (!layout.known.addItem) {
+  const hasTableField = layout.slots.some(({ slot, holds }) => holds === 'mr' || TABLE_NAMES.includes(looseName(slot)));
+  if (!layout.known.addItem && !hasTableField) {
     noteOpening({ at: beside, found }, { slot: '', isTable: true }, (at, item) => addKey(at, item, record));
   }
   for (const field of layout.slots) itemsIn(record, field, layout, found);
@@ -90,7 +91,7 @@ function isTableField({ holds, slot, path }: SlotField, value: unknown): boolean
   if (holds !== 'either') return holds === 'mr';
   if (isObject(value) && ('@type' in value || 'value' in value)) return false;
   if (typeof value !== 'string' || parseLiteral(value) !== undefined) return isTable(value);
-  const fault = /^\s*\[?\s*\{/.test(value) && TABLE_NAMES.includes(looseName(slot)) && literalFault(value);
+  const fault = /^\s*(\[\s*)?\{/.test(value) && TABLE_NAMES.includes(looseName(slot)) && literalFault(value);
   if (fault) throw badRecord(`${path} opens as a table, but ${fault}`);
   // `16:9` and `Black [Matte]` are values. One item is a table only in a field that is named as one.
   const items = parseMrString(value)?.items ?? [];

@@ -26,11 +26,19 @@ export interface Mended<S> {
   leftAlone: LeftAlone[];
 }
 
+/** Each change reads the record again, so their number bounds the time. Real records have a few. */
+const MOST_CHANGES = 300;
+
 export function mend<S>(source: S, editor: Editor<S>, findings: readonly Finding[]): Mended<S> {
   // The last item first and new ones after all, so that each finding's index still holds when its turn comes.
   const changes = findings.filter(({ applied }) => applied).sort((a, b) => (b.item ?? -1) - (a.item ?? -1));
   const leftAlone: LeftAlone[] = [];
   if (changes.length === 0) return { mended: source, leftAlone };
+
+  if (changes.length > MOST_CHANGES) {
+    const reason = `the record has ${changes.length} changes, and the limit is ${MOST_CHANGES}`;
+    return { mended: source, leftAlone: changes.map((finding) => ({ finding, reason })) };
+  }
 
   let draft = draftOf(source, editor);
   for (const finding of changes) {

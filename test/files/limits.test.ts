@@ -107,3 +107,13 @@ it('keeps a line of JSON that is too long to read', async () => {
   const file = saved('in.jsonl', `{"title": "Lamp", "a": "1"}\r\n{"title": "${'x'.repeat(17 << 20)}"}\r\nnot JSON`);
   expect((await writtenBack(file, () => [])).bytes.equals(readFileSync(file))).toBe(true);
 });
+
+it('leaves a record with too many changes alone, and is quick with a cell of spaces', async () => {
+  const slots = Array.from({ length: 301 }, (_, index) => `slot${index}`);
+  const file = saved('in.csv', `title,specs,${slots}\nLamp,${' '.repeat(190_000)}x,${slots}\n`);
+  const started = process.cpuUsage();
+  const { bytes, leftAlone } = await writtenBack(file, () => slots.map((slot) => [slot, 'new']), { encoding: 'utf-8' });
+  expect(process.cpuUsage(started).user / 1e6).toBeLessThan(10);
+  expect(bytes.equals(readFileSync(file))).toBe(true);
+  expect(leftAlone).toEqual(slots.map((slot) => `${slot}: the record has 301 changes, and the limit is 300`));
+});

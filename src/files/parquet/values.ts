@@ -136,12 +136,11 @@ function storedLeaf(value: string, type: SchemaTree): unknown {
   return element.type === 'INT64' ? whole : Number(whole);
 }
 
-/** The library can't write old timestamps, nor tell a map's keys from text. */
+/** The library can't write the timestamps and lists of early Parquet, nor a map whose keys aren't text. */
 export function canRewrite(type: SchemaTree): boolean {
-  const key = kindOf(type) === 'MAP' ? type.children[0].children[0] : undefined;
-  const isOdd =
-    type.element.type === 'INT96' ||
-    kindOf(type) === 'VARIANT' ||
-    (type.element.type && type.element.repetition_type === 'REPEATED');
-  return !isOdd && (!key || kindOf(key) === 'UTF8') && type.children.every(canRewrite);
+  const [kind, { element, children }] = [kindOf(type), type];
+  if (element.type === 'INT96' || kind === 'VARIANT' || element.repetition_type === 'REPEATED') return false;
+  if (kind !== 'LIST' && kind !== 'MAP') return children.every(canRewrite);
+  const inner = children[0].children;
+  return (kind === 'LIST' ? inner.length === 1 : kindOf(inner[0]) === 'UTF8') && inner.every(canRewrite);
 }

@@ -14,9 +14,10 @@ export function rowReader(
   { columns, layout }: Table,
   { file, source, reject, onRecord }: Reading,
 ): (row: Row, place: string, asRead: unknown, fault?: string) => Entry {
-  const idOf = (record: Record<string, string>): string => layout.id.map((path) => record[path]).join('/');
   const inheritable = columns.filter((column) => layout.known.inherited?.test(column));
-  let product = { id: '', record: {} as Record<string, string>, rows: 0 };
+  const isEmpty = (cell = ''): boolean => cell.trim() === '';
+  let product = { id: '', rows: 0 };
+  let inheritance: [column: string, cell: string][] = [];
 
   return (row, place, asRead, fault) => {
     const entry: Entry = { file, place, source, row };
@@ -24,15 +25,15 @@ export function rowReader(
     try {
       if (fault !== undefined) throw new L2gaError('bad-record', fault);
       const record = fieldsOf(row, row.cells);
-      if (inheritable.length > 0 && idOf(record) === idOf(product.record)) {
-        const empty = inheritable.filter((column) => record[column] === '');
-        Object.assign(record, (row.inherited = Object.fromEntries(empty.map((each) => [each, product.record[each]]))));
-      }
+      if (inheritable.length > 0 && layout.text.every((column) => isEmpty(record[column]))) {
+        row.inherited = Object.fromEntries(inheritance.filter(([column]) => isEmpty(record[column])));
+        Object.assign(record, row.inherited);
+      } else inheritance = inheritable.map((column) => [column, record[column]]);
       const pair = (entry.pair = mapRecord(record, layout));
       onRecord?.(record, layout);
-      // Shops list a product's variants under it, with its id and no text. They get `id#2` and so on, so as not to replace it.
+      // Shops list a product's variants under it, with its id and no text. As `id#2` and so on, they don't replace it.
       if (pair.id === product.id && pair.text === '') pair.id += `#${++product.rows}`;
-      else product = { id: pair.id, record, rows: 1 };
+      else product = { id: pair.id, rows: 1 };
     } catch (refusal) {
       if (!(refusal instanceof L2gaError)) throw refusal;
       reject(place, refusal.message, asRead);

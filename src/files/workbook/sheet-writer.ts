@@ -11,7 +11,7 @@ import { scratchFolder } from '../scratch.js';
 import { rowEditor } from '../table/rows.js';
 import type { FormatWriter, Sink } from '../write-back.js';
 import { Archive } from './archive.js';
-import { readColumns, SheetRowXml } from './sheet-row.js';
+import { readColumns, SheetRowXml, type Column } from './sheet-row.js';
 import { readWorkbook } from './workbook.js';
 
 const BATCH_CHARACTERS = 256 * 1024;
@@ -20,7 +20,7 @@ export async function openSheetWriter(sink: Sink, first: Entry): Promise<FormatW
   const [path, part] = [first.source!.path, first.row!.table.sheetPart!];
   const archive = await Archive.open(path);
   const workbook = await readWorkbook(archive);
-  const columns = await readColumns(archive, part);
+  let columns: Column[] | undefined;
   const folder = scratchFolder();
   const sheet = await openOutput(join(folder, 'sheet.xml'));
   let [held, isChanged] = ['', false];
@@ -29,7 +29,12 @@ export async function openSheetWriter(sink: Sink, first: Entry): Promise<FormatW
     async write({ row, place }, cleaned) {
       if (!row) return [];
       const xml = cleaned?.changed
-        ? new SheetRowXml(row.raw, Number(place.slice('row '.length)), workbook, columns)
+        ? new SheetRowXml(
+            row.raw,
+            Number(place.slice('row '.length)),
+            workbook,
+            (columns ??= await readColumns(archive, part)),
+          )
         : undefined;
       const editor = rowEditor(row, (column, cell) => xml?.cellXml(column, cell));
       const { mended, leftAlone } = mend(row.cells, editor, cleaned?.findings ?? []);

@@ -84,7 +84,8 @@ function edited(xml: string, edit: Edit, prefix: string): string {
   if (edit.op === 'add') {
     // To a list, after the last of its name; under a key, after the last child.
     const last = edit.key === undefined ? element : element.children.at(-1);
-    if (!last) throw unwritable(NO_PLACE);
+    // What its neighbour's attributes say, a new element could not.
+    if (!last || (edit.key === undefined && Object.keys(last.attributes).length > 0)) throw unwritable(NO_PLACE);
     const tag = edit.key === undefined ? last : { name: edit.key, prefix: prefix || last.prefix };
     const added = indentOf(xml, last) + newElement(tag, edit.value, xml, edit.key === undefined ? last : undefined);
     return spliced(xml, { start: last.end, end: last.end }, added);
