@@ -7,7 +7,7 @@ import { NOTATIONS, parquetOf, type Product } from '../../test/files/notations.j
 
 const FORMATS = ['CSV', 'Ruby in a cell', 'JSON Lines', 'a JSON list', 'a Google Merchant feed', 'Excel', 'Parquet'];
 const ROWS_A_GROUP = 10_000;
-const rows = Number(process.argv[2] ?? 30_000);
+const rows = Number(process.argv[2] ?? 20_000);
 
 const productOf = (index: number): Product => ({
   id: `0${index}`,

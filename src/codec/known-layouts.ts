@@ -46,15 +46,12 @@ export interface KnownLayout {
   addItem?: (item: Item) => Edit;
 }
 
-/** Matches a whole name that is any of these, in any letter case. */
-const anyOf = (list: string): RegExp =>
-  new RegExp(
-    `^(${list
-      .trim()
-      .split(/\s*,\s*/)
-      .join('|')})$`,
-    'i',
-  );
+/** Matches a whole name that is any of these, in any letter case, and with spaces or underscores between its words. */
+function anyOf(list: string): RegExp {
+  const patterns = list.split(/,\s*/).map((pattern) => pattern.replace(/[_ ]/g, '[_ ]'));
+  return new RegExp(`^(${patterns.join('|')})$`, 'i');
+}
+
 const has =
   (...patterns: RegExp[]) =>
   (names: string[]): boolean =>
@@ -93,11 +90,11 @@ const shopify: KnownLayout = {
 
 const magento: KnownLayout = {
   name: 'Magento',
-  matches: has(/^sku$/i, /^(additional_attributes|attribute_set_code)$/i),
+  matches: has(/^sku$/i, anyOf('additional_attributes, attribute_set_code')),
   // Each store view has a row of its own for the same SKU.
-  id: [/^sku$/i, /^store_view_code$/i],
+  id: [/^sku$/i, anyOf('store_view_code')],
   category: /^categories$/i,
-  tables: /^additional_attributes$/i,
+  tables: anyOf('additional_attributes'),
   notSlots: anyOf(String.raw`attribute_set_code, product_(type|websites|online|options_container), tax_class_name,
     visibility, .*price.*, url_key, meta_.*, .*image.*, new_(from|to)_date, display_.*, map_.*, msrp.*, gift_.*,
     custom_(design.*|layout.*|options), page_layout, .*qty.*, use_config_.*, .*backorders, .*stock.*, is_decimal_divided,
@@ -133,10 +130,10 @@ const akeneo: KnownLayout = {
 
 const amazon: KnownLayout = {
   name: 'Amazon flat file',
-  matches: has(/^item_sku$/i, /^item_name$/i),
-  text: [/^item_name$/i, /^bullet_point\d*$/i, /^product_description$/i],
-  id: [/^item_sku$/i],
-  category: /^feed_product_type$/i,
+  matches: has(anyOf('item_sku'), anyOf('item_name')),
+  text: [anyOf('item_name'), anyOf('bullet_point ?\\d*'), anyOf('product_description')],
+  id: [anyOf('item_sku')],
+  category: anyOf('feed_product_type'),
   notSlots: anyOf(String.raw`external_product_id.*, update_delete, item_type, recommended_browse_nodes\d*, quantity,
     .*(price|image_url|keywords|_date)\d*, parent_(child|sku), relationship_type, variation_theme, condition_.*,
     fulfillment_.*, merchant_.*, product_tax_code, offering_.*, max_.*_quantity`),

@@ -56,6 +56,9 @@ export async function checkWriteBack(
     new L2gaError('usage', `${problem}. Name the output .csv for a table, or .jsonl for the findings`);
   if (wanted !== undefined && wanted !== format)
     throw refusal(`${out} would be ${FORMAT_NAMES[wanted]}, but ${nameOf(paths[0])} is ${FORMAT_NAMES[format]}`);
+  // Excel won't open a workbook under the name of the other kind.
+  const [from, to] = [paths[0], out ?? ''].map((path) => /\.xls[xm](?=(\.gz)?$)/.exec(path.toLowerCase())?.[0]);
+  if (from && to && from !== to) throw new L2gaError('usage', `${paths[0]} is ${from}, so name the output ${from} too`);
   if (format === 'avro') throw refusal('Avro cannot be written back');
   if (paths.length > 1 && formats.some((each) => each !== 'csv'))
     throw refusal(`${FORMAT_NAMES[format]} is written back one file at a time`);

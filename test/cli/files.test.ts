@@ -3,6 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { parse } from 'csv-parse/sync';
 import { beforeAll, expect, it } from 'vitest';
+import { checkWriteBack } from '../../src/files/write-back.js';
 import { cleanedWith, fromLines, l2ga, saved, scratchFolder, toLines } from '../files/support.js';
 import { sampleModelPath } from '../support/sample-model.js';
 
@@ -98,6 +99,9 @@ it('refuses an output of another format than the input before it trains', async 
     2,
     expect.stringMatching(/^l2ga: out.xlsx would be Excel, but .*columns.csv is CSV/),
   ]);
+  await expect(checkWriteBack(['examples/layouts/columns.xlsx'], 'out.xlsm', {})).rejects.toThrow(
+    /name the output .xlsx/,
+  );
 });
 
 it("removes an earlier run's rejects, but no other file", async () => {

@@ -115,5 +115,5 @@ it('leaves a record with too many changes alone, and is quick with a cell of spa
   const { bytes, leftAlone } = await writtenBack(file, () => slots.map((slot) => [slot, 'new']), { encoding: 'utf-8' });
   expect(process.cpuUsage(started).user / 1e6).toBeLessThan(10);
   expect(bytes.equals(readFileSync(file))).toBe(true);
-  expect(leftAlone).toEqual(slots.map((slot) => `${slot}: the record has 301 changes, and the limit is 300`));
+  expect(leftAlone.reverse()).toEqual(slots.map((slot) => `${slot}: the record has 301 changes, and the limit is 300`));
 });

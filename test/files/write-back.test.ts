@@ -78,6 +78,16 @@ describe('a table written back', () => {
     expect(text).toBe("title,Colour,Size\nLamp,'=1+1,-2.5\n'@SUM(A1),'+1+2,-\n");
   });
 
+  it('may be made of several files, and change between commas and tabs', async () => {
+    const first = saved('a.csv', '\ufeffsep=;\r\ntitle;Colour\r\nLamp;red');
+    const second = saved('b.csv', iconv.encode('title,Colour\nCafé lamp,"red; tan"\n', 'utf-16'));
+    const joined = await writtenBack([first, second], () => [], { out: 'out.csv' });
+    expect(joined.text).toBe('\ufeffsep=;\r\ntitle;Colour\r\nLamp;red\r\nCafé lamp;"red; tan"\r\n');
+    expect((await writtenBack(first, () => [], { out: 'out.tsv' })).text).toBe('\ufefftitle\tColour\r\nLamp\tred\r\n');
+    const other = saved('c.csv', 'title,Size\nLamp,L\n');
+    await expect(writtenBack([first, other], () => [], { out: 'out.csv' })).rejects.toThrow(/differ in their columns/);
+  });
+
   it('has columns of our own if the input was no table', async () => {
     const { text } = await lampsChanged('{"id": "a", "text": "Lamp", "mr": {"Colour": "red"}}', [['Colour', 'blue']]);
     expect(text).toBe('id,source,category,text,mr\na,,,Lamp,Colour[blue]\n');
