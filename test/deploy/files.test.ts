@@ -97,7 +97,8 @@ test('the Dockerfile names files, commands and variables that exist', async () =
   for (const path of copied) expect(read('.dockerignore').split('\n')).toContain(`!${path}`);
   for (const path of [...copied, ...dockerfile.match(/examples\/\S+/g)!]) expect(existsSync(path), path).toBe(true);
   const env = Object.fromEntries([...dockerfile.matchAll(/(L2GA_\w+)=(\S+)/g)].map((match) => match.slice(1)));
-  expect(await settingsOf(['worker'], env)).toMatchObject({ backend: 'native' });
+  expect(await settingsOf(['worker'], env)).not.toMatchObject({ backend: 'native' });
+  expect(await settingsOf(/main\.js (.+)$/m.exec(dockerfile)![1].split(' '))).toMatchObject({ orWasm: true });
   await settingsOf(/^RUN l2ga (.+)$/m.exec(dockerfile)![1].split(' '));
 });
 

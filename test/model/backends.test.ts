@@ -6,6 +6,7 @@ import { createInterface } from 'node:readline';
 import { expect, it } from 'vitest';
 import { sampleCatalogue } from '../../examples/catalogue.js';
 import { scoreLabelled } from '../../src/evaluate/score.js';
+import { BACKENDS, HAS_NATIVE } from '../nn/support.js';
 import { sampleModelPath } from '../support/sample-model.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'l2ga-'));
@@ -28,7 +29,7 @@ const clean = (...args) =>
     .split('\n')
     .map((line) => JSON.parse(line));
 
-it('one model file gives the same findings on both backends', async () => {
+it.runIf(HAS_NATIVE)('one model file gives the same findings on both backends', async () => {
   const model = await sampleModelPath();
   const [native, wasm] = ['native', 'wasm'].map((backend) =>
     clean('--model', model, '--backend', backend).flatMap(({ findings }) => findings),
@@ -36,7 +37,7 @@ it('one model file gives the same findings on both backends', async () => {
   expect(wasm).toEqual(native.map((finding) => ({ ...finding, confidence: expect.closeTo(finding.confidence, 4) })));
 });
 
-it.each(['native', 'wasm'])('%s trains a good model', (backend) => {
+it.each(BACKENDS)('%s trains a good model', (backend) => {
   expect(
     scoreLabelled(products, clean('--backend', backend, '--hidden', '16', '--epochs', '4')).noiseF1,
   ).toBeGreaterThan(90);
@@ -50,7 +51,7 @@ it('`l2ga evaluate` scores the model beside string matching', async () => {
   expect(l2ga(...args)).toMatch(/250 pairs: noise F1 [\d.]+[\s\S]*contradicted[\s\S]*Capacity[\s\S]*noisy pairs/);
 });
 
-it('signals during native products leave the heap whole', async () => {
+it.runIf(HAS_NATIVE)('signals during native products leave the heap whole', async () => {
   const program = `
     const { openBackend } = await import('./dist/nn/backend.js');
     const { Matrix } = await import('./dist/nn/matrix.js');

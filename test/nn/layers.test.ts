@@ -4,7 +4,7 @@ import { attentionPool, biLstm, dropout, gather, innerProducts, linear, maxPool 
 import { Matrix } from '../../src/nn/matrix.js';
 import { adam, sgd } from '../../src/nn/optimizer.js';
 import { seededRandom } from '../../src/nn/random.js';
-import { BACKENDS, expectClose, expectGradient, lossOf, randomMatrix } from './support.js';
+import { BACKENDS, expectClose, expectGradient, HAS_NATIVE, lossOf, randomMatrix } from './support.js';
 
 const bounds = [0, 3, 4, 9];
 const lstmWeights = () => [0, 1].map(() => ({ weight: randomMatrix(5 + 3, 12), bias: randomMatrix(1, 12) }));
@@ -83,7 +83,7 @@ describe.each(BACKENDS)('on %s', (name) => {
   });
 });
 
-it('the fused LSTM gives what the hand-batched one does', async () => {
+it.runIf(HAS_NATIVE)('the fused LSTM gives what the hand-batched one does', async () => {
   const [x, weights] = [randomMatrix(9, 5), lstmWeights()];
   const [native, wasm] = await Promise.all(BACKENDS.map(openBackend));
   expectClose(biLstm(native.kernels, x, bounds, weights).data, biLstm(wasm.kernels, x, bounds, weights).data, 1e-5);

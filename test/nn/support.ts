@@ -1,8 +1,11 @@
 import { expect } from 'vitest';
+import { openBackend } from '../../src/nn/backend.js';
 import { backward, Matrix } from '../../src/nn/matrix.js';
 import { seededRandom } from '../../src/nn/random.js';
 
-export const BACKENDS = ['native', 'wasm'];
+/** Where it is false, `npm test` has said so, and the tests of the native backend are skipped. */
+export const HAS_NATIVE = (await openBackend('auto')).name === 'native';
+export const BACKENDS = HAS_NATIVE ? ['native', 'wasm'] : ['wasm'];
 
 const random = seededRandom(7);
 

@@ -84,11 +84,12 @@ async function checkFormats(project: string) {
 }
 
 it.each([
-  ['npm pack', packed],
-  ['a git URL', committed],
+  // npm 12 runs no install scripts unless it is told to.
+  ['npm pack, with no install scripts', packed, ['--ignore-scripts']],
+  ['a git URL', committed, []],
 ])(
   'works when installed from %s',
-  async (_, specOf) => {
+  async (_, specOf, flags) => {
     const folder = scratchFolder();
     const project = join(folder, 'project');
     mkdirSync(project);
@@ -101,6 +102,7 @@ it.each([
       '--omit=optional',
       '--no-audit',
       '--no-fund',
+      ...flags,
       await specOf(folder),
     );
 
