@@ -13,6 +13,7 @@ import { COMPARE_CRAWLS_LUA } from '../pair/crawl.js';
  *   :group:G    zset   cell -> places taken, less a fraction so that the older of two equal cells ranks higher
  *   :cells      hash   cell -> places taken
  *   :cell:C     zset   entry -> priority
+ *   :floors     hash   cell -> the priority of the entry that it last gave up for room
  *   :excluded   hash   source's group -> its name
  */
 export const SAMPLE_SCRIPT = `
@@ -25,7 +26,10 @@ local function resize(entry, by)
   local cell = entry.source .. entry.category
   call('HINCRBY', at .. 'state', 'places', by)
   local places = call('HINCRBY', at .. 'cells', cell, by)
-  if places == 0 then call('HDEL', at .. 'cells', cell) end
+  if places == 0 then
+    call('HDEL', at .. 'cells', cell)
+    call('HDEL', at .. 'floors', cell)
+  end
   local lowest = call('ZRANGE', at .. 'cell:' .. cell, 0, 0, 'WITHSCORES')[2]
   for _, group in ipairs({ entry.source, entry.category }) do
     if tonumber(call('ZINCRBY', at .. 'groups', by, group)) == 0 then call('ZREM', at .. 'groups', group) end
@@ -60,11 +64,17 @@ local function weakest(group)
   return cell and find(call('ZRANGE', at .. 'cell:' .. cell, 0, 0)[1])
 end
 
+-- On a busy topic most pairs would be dropped again as soon as they were added, which takes ten times as long as this.
+local function hasNoChance(entry)
+  local floor = call('HGET', at .. 'floors', entry.source .. entry.category)
+  return floor and entry.priority < tonumber(floor) and tonumber(call('HGET', at .. 'state', 'places')) >= capacity
+end
+
 local function put(entry, header, pair)
   if call('HEXISTS', at .. 'excluded', entry.source) == 1 then return end
   local old = find(entry.id)
   if old and (entry.seed or compareCrawls(entry.crawledAt, old.crawledAt) < 0) then return end
-  if old then drop(old) end
+  if old then drop(old) elseif hasNoChance(entry) then return end
   call('HSET', at .. 'pairs', entry.id, pair)
   call('HSET', at .. 'entries', entry.id, header)
   call('ZADD', at .. 'keys', 0, entry.key .. entry.id)
@@ -73,7 +83,9 @@ local function put(entry, header, pair)
   -- A lowered capacity is reached a little at a time, so that Redis is never blocked for long.
   for _ = 1, entry.places + 10 do
     if tonumber(call('HGET', at .. 'state', 'places')) <= capacity then break end
-    drop(weakest(largest('groups')))
+    local loser = weakest(largest('groups'))
+    call('HSET', at .. 'floors', loser.source .. loser.category, loser.priority)
+    drop(loser)
   end
   if not (old and old.content == entry.content) and find(entry.id) then call('HINCRBY', at .. 'state', 'added', 1) end
 end
