@@ -1,4 +1,4 @@
-// Does a worker's memory stay level over many pairs and many model swaps? docs/retraining.md has the method.
+// Does a worker's memory stay level over many pairs with many model swaps or with none? docs/retraining.md has the method.
 import { execFileSync } from 'node:child_process';
 import { readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -17,8 +17,11 @@ const { values } = parseArgs({
   options: { pairs: { type: 'string', default: '500000' }, swaps: { type: 'string', default: '20' } },
 });
 const swaps = Number(values.swaps);
-const perRound = Math.ceil(Number(values.pairs) / swaps);
-if (!(Number.isInteger(swaps) && swaps >= 8 && perRound > 0)) throw new Error('Give --pairs, and 8 or more --swaps');
+// A swap replaces the cleaning processes, and so would hide a leak in them.
+const rounds = swaps === 0 ? 20 : swaps;
+const perRound = Math.ceil(Number(values.pairs) / rounds);
+if (!(Number.isInteger(rounds) && rounds >= 8 && perRound > 0))
+  throw new Error('Give --pairs, and --swaps 0, or 8 or more');
 const MOST_CHANGE = 0.2;
 
 /** Resident memory of a process and all its descendants. */
@@ -62,17 +65,17 @@ try {
   await promote(0);
   await worker.ready();
   const memory: number[] = [];
-  for (let round = 1; round <= swaps; round++) {
+  for (let round = 1; round <= rounds; round++) {
     const pairs = sampleCatalogue(perRound, round).map(({ text, mr, source, category }, i) =>
       pairRecord({ id: `${round}-${i}`, text, mr, source, category }),
     );
     // The swap falls amid the first half of the round, and the new model is sure to clean the second.
     await produce(kafka, topics.input, pairs.splice(0, perRound / 2));
-    await waitForMetric(`l2ga_model_info{version="${await promote(round)}"`, 1);
+    if (swaps > 0) await waitForMetric(`l2ga_model_info{version="${await promote(round)}"`, 1);
     await produce(kafka, topics.input, pairs);
     await waitForMetric('l2ga_pairs_total', round * perRound);
     memory.push(megabytesOf(worker.child.pid!));
-    console.error(`swap ${round}: ${round * perRound} pairs, ${memory.at(-1)!.toFixed(0)} MB`);
+    console.error(`round ${round}: ${round * perRound} pairs, ${memory.at(-1)!.toFixed(0)} MB`);
   }
 
   const [ids, versions] = [new Set<string>(), new Set<string>()];
@@ -84,10 +87,10 @@ try {
   }
   const [settled, end] = [mean(memory.slice(2, 5)), memory.at(-1)!];
   const result = {
-    pairs: swaps * perRound,
+    pairs: rounds * perRound,
     swaps: (await worker.metric('l2ga_model_loads_total')) - 1,
     versionsInOutput: versions.size,
-    lost: swaps * perRound - ids.size,
+    lost: rounds * perRound - ids.size,
     duplicates: records - ids.size,
     groupJoins: worker.lines.filter((line) => line.includes('Joined the group')).length,
     settledMb: Math.round(settled),

@@ -49,7 +49,8 @@ export async function latency(
     await send(pairs.slice(sent, sent + each).map((pair) => ({ ...pair, meta: { due: `${due}` } })));
   }
   await untilCleaned(worker, sent);
-  await Promise.all([producer.close(), worker.stop()]);
+  producer.close();
+  await worker.stop();
 
   const delays: number[] = [];
   for await (const { record, refined } of readRefined(kafka, topics.refined)) {

@@ -64,6 +64,14 @@ groups:
           summary: No worker is cleaning.
           action: Ask a worker's /readyz for the cause. If it has no model, run `l2ga retrain status`.
 
+      - alert: L2gaConsumerStalled
+        expr: max by (pipeline, instance) (l2ga_consumer_stalled) == 1
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: '{{ $labels.instance }} has lag and makes no progress, though it has restarted its consumer.'
+          action: Read its log for the partition and any cause, and run `l2ga doctor`. If its /healthz fails, restart it.
+
       - alert: L2gaDeadLetters
         expr: sum by (pipeline, stage) (increase(l2ga_dead_letters_total[15m])) > 0
         labels: { severity: warning }

@@ -72,7 +72,8 @@ export function checkAvroBounds(root: Type, bytes: Buffer): void {
         return walk(branch, depth);
       }
       default:
-        // An int, long or enum, or a timestamp, which is a long.
+        if (type.typeName.startsWith('logical:')) return walk((type as types.LogicalType).underlyingType, depth);
+        // An int, a long or an enum.
         readLong();
     }
   }

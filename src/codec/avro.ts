@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
 import avro, { type Schema, type Type } from 'avsc';
 import { messageOf } from '../pair/error.js';
-import { badRecord } from '../pair/validate.js';
+import { badRecord, isObject } from '../pair/validate.js';
 import { checkAvroBounds } from './avro-bounds.js';
+import { LOGICAL_TYPES, type Spelling } from './logical-types.js';
 
-export type SchemaName = 'pair' | 'refined-record';
+/** A schema that has been superseded stays in `schemas/`, with its version in its name. */
+export type SchemaName = 'pair' | 'refined-record' | `refined-record.v${number}`;
 
 /** The text of one of our schemas. A compiled type can't give it back: it drops the defaults. */
 export function schemaText(name: SchemaName): string {
@@ -24,24 +26,38 @@ const exactLong = avro.types.LongType.__with({
   compare: (a: number, b: number) => Math.sign(a - b),
 });
 
-/** Reads a timestamp as ISO 8601, as `crawledAt` has it. */
-function timestampType(perMillisecond: number): new (schema: Schema, options?: unknown) => avro.types.LogicalType {
+/** We read logical types as text, and write none. */
+function logicalType(spelling: Spelling): new (schema: Schema, options?: unknown) => avro.types.LogicalType {
   return class extends avro.types.LogicalType {
-    override _fromValue(count: number | string): string {
-      return new Date(Number(count) / perMillisecond).toISOString();
+    declare scale: number;
+    constructor(schema: Schema, options?: unknown) {
+      super(schema, options);
+      const { scale, 'connect.parameters': parameters } = schema as Record<string, unknown>;
+      this.scale = Number(scale ?? (isObject(parameters) ? parameters.scale : 0));
     }
-    override _toValue(iso: string): number {
-      return Date.parse(iso) * perMillisecond;
+    override _fromValue(value: unknown): string {
+      return spelling(value, this.scale);
     }
+    override _toValue(): undefined {}
   };
 }
 
-const LOGICAL_TYPES = { 'timestamp-millis': timestampType(1), 'timestamp-micros': timestampType(1000) };
+const logicalTypes = Object.fromEntries([...LOGICAL_TYPES].map(([name, spelling]) => [name, logicalType(spelling)]));
+
+/** For JSON.parse. It has Kafka Connect's names count as logical types, and drops the fields' own defaults. */
+function forReading(_key: string, part: unknown): unknown {
+  if (!isObject(part) || part.type === undefined) return part;
+  const name = part['connect.name'];
+  if (typeof name === 'string' && LOGICAL_TYPES.has(name)) part.logicalType ??= name;
+  // The writer's schema needs none to read by, and avsc refuses one that it could not write. Ours are null or empty.
+  if (part.default !== null && !Array.isArray(part.default)) delete part.default;
+  return part;
+}
 
 /** `references` are the schemas that define the names which this one uses, those that they use first. */
 export function compileSchema(text: string, references: readonly string[] = []): Type {
-  const options = { registry: { long: exactLong }, logicalTypes: LOGICAL_TYPES, wrapUnions: 'auto' as const };
-  const compile = (each: string): Type => avro.Type.forSchema(JSON.parse(each) as Schema, { ...options });
+  const options = { registry: { long: exactLong }, logicalTypes, wrapUnions: 'auto' as const };
+  const compile = (each: string): Type => avro.Type.forSchema(JSON.parse(each, forReading) as Schema, { ...options });
   references.forEach(compile);
   return compile(text);
 }
@@ -58,7 +74,7 @@ export function decodeAvro(type: Type, bytes: Buffer): unknown {
 
 const FRAME_BYTES = 5;
 
-/** Confluent's framing: a zero, the schema's id in the registry, then the Avro. */
+/** Confluent's framing: a zero, the schema's id in the registry, then the value. */
 export function frame(schemaId: number, body: Buffer): Buffer {
   const framed = Buffer.concat([Buffer.alloc(FRAME_BYTES), body]);
   framed.writeInt32BE(schemaId, 1);
@@ -67,7 +83,7 @@ export function frame(schemaId: number, body: Buffer): Buffer {
 
 export function unframe(bytes: Buffer): { schemaId: number; body: Buffer } {
   if (bytes.length < FRAME_BYTES || bytes[0] !== 0) {
-    throw badRecord('not Confluent-framed Avro: it does not start with a zero byte and a schema id');
+    throw badRecord('not Confluent-framed: it does not start with a zero byte and a schema id');
   }
   return { schemaId: bytes.readInt32BE(1), body: bytes.subarray(FRAME_BYTES) };
 }

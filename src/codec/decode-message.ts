@@ -3,8 +3,10 @@ import type { Type } from 'avsc';
 import { L2gaError, messageOf } from '../pair/error.js';
 import { SCHEMA_VERSION, type RefinedRecord } from '../pair/finding.js';
 import { LIMITS } from '../pair/limits.js';
-import { badRecord, isObject, pastLimit, validatePair } from '../pair/validate.js';
+import { checkSchemaVersion, validateRefined } from '../pair/validate-cleaned.js';
+import { badRecord, pastLimit } from '../pair/validate.js';
 import { compileSchema, decodeAvro, schemaText, unframe } from './avro.js';
+import { readByJsonSchema } from './connect-json.js';
 import type { MessageFormat } from './formats.js';
 import { parseJson } from './parse-json.js';
 import { SchemaRegistry, type RegistrySettings } from './schema-registry.js';
@@ -16,6 +18,13 @@ export interface DecodeOptions {
   registry?: RegistrySettings;
 }
 
+/** The message may be sound, but its format is one that we don't read. */
+export class UnreadableFormat extends L2gaError {
+  constructor(format: string, schemaId: number) {
+    super('bad-record', `it is ${format} (schema ${schemaId}), which l2ga can't read; write Avro or JSON instead`);
+  }
+}
+
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 const OPEN_BRACE = 0x7b;
 
@@ -23,7 +32,7 @@ function decodeJson(bytes: Buffer): unknown {
   try {
     return parseJson(utf8.decode(bytes));
   } catch (error) {
-    const hint = bytes[0] === 0 ? '; it may be Avro, for --input-format confluent' : '';
+    const hint = bytes[0] === 0 ? '; it may be framed for a schema registry: see --input-format confluent' : '';
     throw badRecord(`not JSON: ${messageOf(error)}${hint}`);
   }
 }
@@ -51,7 +60,10 @@ function decoderOf({ format, schemaFile, registry }: DecodeOptions): (bytes: Buf
   const schemas = new SchemaRegistry(registry);
   return async (bytes) => {
     const { schemaId, body } = unframe(bytes);
-    return decodeAvro(await schemas.typeOf(schemaId), body);
+    const schema = await schemas.schemaOf(schemaId);
+    if ('avro' in schema) return decodeAvro(schema.avro, body);
+    if ('json' in schema) return readByJsonSchema(decodeJson(body), schema.json);
+    throw new UnreadableFormat(schema.unreadable, schemaId);
   };
 }
 
@@ -63,40 +75,31 @@ function readSchema(path: string): Type {
   }
 }
 
-const refinedType = compileSchema(schemaText('refined-record'));
+/** By schema version. */
+const refinedTypes: Type[] = [];
+/** The fields that JSON has as null. It leaves out any other that Avro has as null. */
+const NULLABLE = ['item', 'tableValue', 'textValue'];
 
 /**
  * A record of the refined topic, in any of the three formats. We wrote it, so its first byte tells which, and its
  * `schemaVersion` names the schema with no registry. Throws a `bad-record` L2gaError.
  */
 export function decodeRefined(bytes: Buffer): RefinedRecord {
-  if (bytes[0] === OPEN_BRACE) return checkedRefined(decodeJson(bytes));
+  if (bytes[0] === OPEN_BRACE) return validateRefined(decodeJson(bytes));
   const body = bytes[0] === 0 ? unframe(bytes).body : bytes;
   // Avro writes a small number n as the byte 2n.
-  checkVersion(body[0] / 2);
-  const record = withoutNulls(decodeAvro(refinedType, body) as RefinedRecord);
-  return {
+  const version = checkSchemaVersion(body[0] / 2);
+  const name = version === SCHEMA_VERSION ? 'refined-record' : (`refined-record.v${version}` as const);
+  const type = (refinedTypes[version] ??= compileSchema(schemaText(name)));
+  const record = withoutNulls(decodeAvro(type, body) as RefinedRecord);
+  return validateRefined({
     ...record,
-    findings: record.findings.map(({ reason, ...finding }) => ({ ...finding, ...(reason != null && { reason }) })),
+    findings: record.findings.map(withoutNulls),
     origin: withoutNulls(record.origin),
-  };
-}
-
-function checkedRefined(value: unknown): RefinedRecord {
-  const record = value as RefinedRecord;
-  checkVersion(record.schemaVersion);
-  validatePair(record);
-  if (!Array.isArray(record.findings) || !Array.isArray(record.refinedMr) || !isObject(record.origin)) {
-    throw badRecord('not a refined record: it lacks findings, refinedMr or origin');
-  }
-  return record;
-}
-
-function checkVersion(version: unknown): void {
-  if (version === SCHEMA_VERSION) return;
-  throw badRecord(`not a refined record of schema version ${SCHEMA_VERSION}; a newer l2ga may have written it`);
+  });
 }
 
 function withoutNulls<T extends object>(record: T): T {
-  return Object.fromEntries(Object.entries(record).filter(([, value]) => value !== null)) as T;
+  const entries = Object.entries(record).filter(([field, value]) => value !== null || NULLABLE.includes(field));
+  return Object.fromEntries(entries) as T;
 }

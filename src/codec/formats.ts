@@ -1,3 +1,3 @@
-/** How a message's value is written. `confluent` is Avro behind the id of its schema in a registry. */
+/** How a message's value is written. `confluent` is a value behind the id of its schema in a registry. */
 export const MESSAGE_FORMATS = ['json', 'avro', 'confluent'] as const;
 export type MessageFormat = (typeof MESSAGE_FORMATS)[number];

@@ -10,6 +10,9 @@ export interface RegistrySettings {
   auth?: string;
 }
 
+/** The schema that a message was written with. */
+export type WriterSchema = { avro: Type } | { json: unknown } | { unreadable: string };
+
 /** The fields that we read of any answer. */
 interface Answer {
   id?: number;
@@ -18,6 +21,7 @@ interface Answer {
   references?: { subject: string; version: number }[];
   error_code?: number;
   message?: string;
+  is_compatible?: boolean;
 }
 
 const SCHEMA_NOT_FOUND = 40403;
@@ -31,13 +35,13 @@ const REFUSAL_TTL_MS = 5000;
 export class SchemaRegistry {
   readonly #url: string;
   readonly #headers: Record<string, string> = { 'content-type': 'application/vnd.schemaregistry.v1+json' };
-  readonly #types = new LRUCache<number, Type | L2gaError>({
+  readonly #schemas = new LRUCache<number, WriterSchema | L2gaError>({
     max: 500,
     ignoreFetchAbort: true,
     fetchMethod: async (id, _stale, { options }) => {
-      const type = await this.#fetchType(id);
-      if (type instanceof L2gaError) options.ttl = REFUSAL_TTL_MS;
-      return type;
+      const schema = await this.#fetchSchema(id);
+      if (schema instanceof L2gaError) options.ttl = REFUSAL_TTL_MS;
+      return schema;
     },
   });
 
@@ -51,10 +55,10 @@ export class SchemaRegistry {
     if (credentials) this.#headers.authorization = `Basic ${Buffer.from(credentials).toString('base64')}`;
   }
 
-  async typeOf(id: number): Promise<Type> {
-    const type = await this.#types.forceFetch(id);
-    if (type instanceof L2gaError) throw type;
-    return type;
+  async schemaOf(id: number): Promise<WriterSchema> {
+    const schema = await this.#schemas.forceFetch(id);
+    if (schema instanceof L2gaError) throw schema;
+    return schema;
   }
 
   /** The schema's id. Registering it again gives the same one. */
@@ -64,23 +68,32 @@ export class SchemaRegistry {
     return id;
   }
 
+  /** Throws if the subject's rules would refuse the schema. It registers nothing. */
+  async checkCompatible(subject: string, schema: string): Promise<void> {
+    const path = `/compatibility/subjects/${encodeURIComponent(subject)}/versions/latest`;
+    if ((await this.#ask(path, { schema })).is_compatible !== false) return;
+    throw this.#error('registry', `would refuse our schema, as it is not compatible with the latest of ${subject}`);
+  }
+
   /** Throws unless the registry answers and accepts our credentials. */
   async check(): Promise<void> {
     if (!Array.isArray(await this.#ask('/subjects'))) throw this.#error('registry', 'does not list its subjects');
   }
 
-  async #fetchType(id: number): Promise<Type | L2gaError> {
+  async #fetchSchema(id: number): Promise<WriterSchema | L2gaError> {
     const answer = await this.#ask(`/schemas/ids/${id}`);
     // Any other 404 means a wrong URL, which must not send every record to the dead letters.
     if (answer.error_code === SCHEMA_NOT_FOUND) return badRecord(`the schema registry has no schema with id ${id}`);
     const { schema, schemaType = 'AVRO' } = answer;
     if (schema === undefined) throw this.#error('registry', `gave no schema for id ${id}: ${answer.message}`);
-    if (schemaType !== 'AVRO') return badRecord(`schema ${id} is ${schemaType}, not Avro`);
-    const references = await this.#references(answer, new Set());
+    if (schemaType !== 'AVRO' && schemaType !== 'JSON') {
+      return { unreadable: schemaType === 'PROTOBUF' ? 'Protobuf' : schemaType };
+    }
+    const references = schemaType === 'AVRO' ? await this.#references(answer, new Set()) : [];
     try {
-      return compileSchema(schema, references);
+      return schemaType === 'AVRO' ? { avro: compileSchema(schema, references) } : { json: JSON.parse(schema) };
     } catch (error) {
-      return badRecord(`schema ${id} is not valid Avro: ${messageOf(error)}`);
+      return badRecord(`schema ${id} is not valid ${schemaType === 'AVRO' ? 'Avro' : 'JSON'}: ${messageOf(error)}`);
     }
   }
 

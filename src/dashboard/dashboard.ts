@@ -3,8 +3,10 @@ import { collectDefaultMetrics, Gauge, Registry } from 'prom-client';
 import { KafkaAdmin } from '../kafka/admin.js';
 import { kafkaClient, type KafkaSettings } from '../kafka/client.js';
 import type { Topics } from '../kafka/names.js';
+import { StallWatch } from '../kafka/stall-watch.js';
 import { serveHealth, type HealthAddress } from '../metrics/health-server.js';
 import type { Logger } from '../metrics/logger.js';
+import { registerStalls } from '../metrics/stall-metrics.js';
 import { ModelStore } from '../store/model-store.js';
 import { connectRedis, type RedisSettings } from '../store/redis.js';
 import { RetrainQueue } from '../store/retrain-queue.js';
@@ -31,6 +33,7 @@ export interface DashboardOptions {
   health: HealthAddress;
   /** In milliseconds. */
   sessionTimeout: number;
+  stallTimeout: number;
   /** Forget the counts, and read the topics again. */
   rebuild: boolean;
 }
@@ -48,10 +51,12 @@ export async function runDashboard(options: DashboardOptions, log: Logger, signa
   const reviews = new Reviews(redis, pipeline);
   const models = options.modelStore ? ModelStore.inFolder(options.modelStore) : ModelStore.inRedis(redis, pipeline);
   const queue = new RetrainQueue(redis, pipeline);
-  const follower = new Follower({ kafka, admin, pipeline, topics, store, sessionTimeout, log });
+  const stalls = new StallWatch(options.stallTimeout);
+  const follower = new Follower({ kafka, admin, pipeline, topics, store, sessionTimeout, stalls, log });
 
   const registry = new Registry();
   collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 200 });
+  registerStalls(registry, stalls);
   const help = 'Records on the refined topic that the dashboard has not counted';
   const lag = new Gauge({ name: 'l2ga_dashboard_lag', help, registers: [registry] });
 
@@ -88,14 +93,15 @@ export async function runDashboard(options: DashboardOptions, log: Logger, signa
     await (options.rebuild ? store.reset() : store.snapshot());
     // The page is of use while Kafka is away, so only Redis decides.
     const whyUnready = (): string | undefined => (redis.status === 'ready' ? undefined : 'Redis is not connected');
-    stopHealth = await serveHealth({ registry, whyUnready }, options.health, log);
+    stopHealth = await serveHealth({ registry, whyUnready, whyDead: () => stalls.whyDead() }, options.health, log);
     log.info({ url }, 'Serving the dashboard');
     void watchBacklog();
     await follower.run(signal);
   } finally {
     stopHealth?.();
     server.close().closeAllConnections();
-    await Promise.all([queue.close(), admin.close()]);
+    admin.close();
+    await queue.close();
     redis.disconnect();
   }
 }

@@ -1,7 +1,11 @@
-import kafkajs, { type Admin } from 'kafkajs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import kafkajs, { type Admin, type Cluster } from 'kafkajs';
 import { L2gaError } from '../pair/error.js';
 import type { KafkaClient } from './client.js';
-import { retryBriefly } from './errors.js';
+import { Connections } from './connections.js';
+import { FAILOVER_MS, retryFor } from './errors.js';
+import { consumerAndCluster, type Broker } from './kafkajs-internals.js';
+import { topicFacts, type TopicFacts } from './topic-facts.js';
 
 export interface TopicInfo {
   partitions: number;
@@ -9,6 +13,12 @@ export interface TopicInfo {
   maxBytes: number;
   /** Whether the broker stores a gzipped batch as it came, and so measures it by its gzipped size. */
   keepsGzip: boolean;
+  /** Whether it keeps only the latest record of each key, and so refuses a record that has none. */
+  isCompacted: boolean;
+  /** The fewest that any partition has, and has in sync. */
+  replicas: { all: number; inSync: number };
+  /** A write fails while fewer are in sync. */
+  minInSync: number;
 }
 
 export interface PartitionOffsets {
@@ -32,10 +42,19 @@ export interface TopicLayout {
 }
 
 const KAFKA_DEFAULT_MAX_BYTES = 1_048_588;
+/** A command that can't reach Kafka should say so soon. Services try again by themselves. */
+const PATIENCE_MS = 4000;
+
+interface Clients {
+  connections: Connections;
+  admin: Admin;
+  /** For the requests that `admin` lacks. It connects when it is first used. */
+  cluster: Cluster;
+}
 
 /** Questions about topics and groups, over one connection. After a failure, the next call makes a new one. */
 export class KafkaAdmin {
-  #admin?: Promise<Admin>;
+  #clients?: Clients;
 
   constructor(private readonly kafka: KafkaClient) {}
 
@@ -54,7 +73,22 @@ export class KafkaAdmin {
         partitions: partitions.length,
         maxBytes: Number(config.get('max.message.bytes') ?? KAFKA_DEFAULT_MAX_BYTES),
         keepsGzip: ['producer', 'gzip'].includes(config.get('compression.type') ?? 'producer'),
+        isCompacted: config.get('cleanup.policy')?.includes('compact') ?? false,
+        replicas: {
+          all: Math.min(...partitions.map(({ replicas }) => replicas.length)),
+          inSync: Math.min(...partitions.map(({ isr }) => isr.length)),
+        },
+        minInSync: Number(config.get('min.insync.replicas') ?? 1),
       };
+    });
+  }
+
+  /** Throws as `describe` does. */
+  facts(topic: string): Promise<TopicFacts> {
+    return this.#ask(async (admin, cluster) => {
+      await this.#require(admin, topic);
+      await cluster.connect();
+      return topicFacts(cluster, topic);
     });
   }
 
@@ -88,6 +122,20 @@ export class KafkaAdmin {
     });
   }
 
+  /** Throws what joining the group would. It asks as a member that the group has never had, so nothing changes. */
+  checkJoin(groupId: string, sessionTimeout: number): Promise<void> {
+    return this.#ask(async (_, cluster) => {
+      await cluster.connect();
+      await cluster.refreshMetadata();
+      const coordinator = (await cluster.findGroupCoordinator({ groupId })) as unknown as Broker;
+      const groupProtocols = [{ name: 'RoundRobinAssigner', metadata: Buffer.alloc(0) }];
+      const request = { groupId, sessionTimeout, rebalanceTimeout: sessionTimeout, groupProtocols };
+      await coordinator.joinGroup({ ...request, memberId: 'l2ga-doctor' }).catch((error: { type?: string }) => {
+        if (error.type !== 'UNKNOWN_MEMBER_ID') throw error as Error;
+      });
+    });
+  }
+
   /** Creates those that are missing, and gives their names. */
   async create(topics: readonly string[], { partitions, replicas = -1 }: TopicLayout): Promise<string[]> {
     const existing = await this.#ask((admin) => admin.listTopics());
@@ -101,17 +149,19 @@ export class KafkaAdmin {
       );
     }
     // kafkajs's own wait for leaders can fail on KRaft. A partition that gives its offsets has one.
-    for (const topic of missing) await this.#ask((admin) => admin.fetchTopicOffsets(topic));
+    for (const topic of missing) await this.#ask((admin) => admin.fetchTopicOffsets(topic), FAILOVER_MS);
     return missing;
   }
 
-  async close(): Promise<void> {
-    const admin = this.#admin;
-    this.#admin = undefined;
-    await admin?.then((each) => each.disconnect()).catch(() => {});
+  close(): void {
+    this.#clients?.connections.close();
+    this.#clients = undefined;
   }
 
   async #require(admin: Admin, topic: string): Promise<void> {
+    if ((await admin.listTopics()).includes(topic)) return;
+    // The broker that answered may not have heard of a new topic yet.
+    await sleep(500);
     if ((await admin.listTopics()).includes(topic)) return;
     throw new L2gaError(
       'missing-topic',
@@ -120,21 +170,25 @@ export class KafkaAdmin {
     );
   }
 
-  #ask<T>(question: (admin: Admin) => Promise<T>): Promise<T> {
-    return retryBriefly(this.kafka, async () => {
+  #ask<T>(question: (admin: Admin, cluster: Cluster) => Promise<T>, patienceMs = PATIENCE_MS): Promise<T> {
+    return retryFor(this.kafka, patienceMs, async () => {
+      const clients = (this.#clients ??= this.#open());
+      const { connections, admin, cluster } = clients;
       try {
-        return await question(await (this.#admin ??= this.#connect()));
+        return await connections.whileOpen(admin.connect().then(() => question(admin, cluster)));
       } catch (error) {
-        if (!(error instanceof L2gaError)) void this.close();
+        const isAnswer = error instanceof L2gaError && error.code === 'missing-topic';
+        if (!isAnswer && this.#clients === clients) this.close();
         throw error;
       }
     });
   }
 
-  async #connect(): Promise<Admin> {
-    const admin = this.kafka.kafkajs.admin();
-    await admin.connect();
-    return admin;
+  #open(): Clients {
+    const connections = new Connections(this.kafka);
+    const [consumer, cluster] = consumerAndCluster(connections.kafkajs, { groupId: 'never-joined' });
+    connections.watch(consumer);
+    return { connections, admin: connections.watch(connections.kafkajs.admin()), cluster };
   }
 }
 

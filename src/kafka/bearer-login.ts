@@ -8,13 +8,14 @@ const LENGTH_BYTES = 4;
  * SASL OAUTHBEARER (RFC 7628). The file is read for each login, since whatever issues the token renews it. kafkajs's
  * own version takes the broker's refusal for success, and then reports only a closed connection.
  */
-export function bearerLogin(tokenFile: string): Mechanism {
+export function bearerLogin(tokenFile: string, extensions: Record<string, string> = {}): Mechanism {
   readToken(tokenFile);
+  const extensionFields = Object.entries(extensions).map(([name, value]) => `${name}=${value}\x01`);
   return {
     mechanism: 'oauthbearer',
     authenticationProvider: ({ saslAuthenticate }) => ({
       async authenticate(): Promise<void> {
-        const message = Buffer.from(`n,,\x01auth=Bearer ${readToken(tokenFile)}\x01\x01`);
+        const message = Buffer.from(`n,,\x01auth=Bearer ${readToken(tokenFile)}\x01${extensionFields.join('')}\x01`);
         const length = Buffer.alloc(LENGTH_BYTES);
         length.writeInt32BE(message.length);
         const refusal = await saslAuthenticate<string>({

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { createSecureContext, type ConnectionOptions } from 'node:tls';
-import kafkajs, { type Kafka, type KafkaConfig, type LogEntry, type SASLOptions } from 'kafkajs';
+import kafkajs, { type KafkaConfig, type LogEntry, type SASLOptions } from 'kafkajs';
 import type { Logger } from 'pino';
 import { L2gaError, messageOf } from '../pair/error.js';
 import { bearerLogin } from './bearer-login.js';
-import './kafkajs-repairs.js';
+import { repairKafkajs } from './kafkajs-repairs.js';
 
 export interface KafkaSettings {
   /** Each is `host:port`. */
@@ -13,12 +13,14 @@ export interface KafkaSettings {
   tls?: { ca?: string; cert?: string; key?: string; passphrase?: string };
   sasl?:
     | { mechanism: 'plain' | 'scram-sha-256' | 'scram-sha-512'; username: string; password: string }
-    | { mechanism: 'oauthbearer'; tokenFile: string };
+    | { mechanism: 'oauthbearer'; tokenFile: string; extensions?: Record<string, string> };
 }
 
 /** The way to a cluster. It holds no connection. Only this folder looks inside it. */
 export interface KafkaClient {
-  readonly kafkajs: Kafka;
+  readonly config: Omit<KafkaConfig, 'brokers'>;
+  /** The brokers to begin with, in the order to try them. */
+  readonly seeds: string[];
   readonly address: string;
   readonly log?: Logger;
 }
@@ -27,10 +29,10 @@ export interface KafkaClient {
 export const RETRY = { initialRetryTime: 15, maxRetryTime: 1000, multiplier: 2, factor: 0.2, retries: 10 };
 
 export function kafkaClient({ brokers, tls, sasl }: KafkaSettings, log?: Logger): KafkaClient {
+  repairKafkajs();
   // The defaults depend on NODE_ENV, so each is set.
-  const client = new kafkajs.Kafka({
+  const config: KafkaClient['config'] = {
     clientId: 'l2ga',
-    brokers,
     ssl: tls && tlsOptions(tls),
     sasl: sasl && saslOptions(sasl),
     connectionTimeout: 10_000,
@@ -39,8 +41,8 @@ export function kafkaClient({ brokers, tls, sasl }: KafkaSettings, log?: Logger)
     retry: RETRY,
     logLevel: kafkajs.logLevel.WARN,
     logCreator: () => (entry) => log && relay(entry, log),
-  });
-  return { kafkajs: client, address: brokers.join(), log };
+  };
+  return { config, seeds: [...brokers], address: brokers.join(), log };
 }
 
 /** kafkajs logs each retry as an error, and what matters is thrown, but for one thing. Its fields may hold secrets. */
@@ -64,5 +66,5 @@ function tlsOptions({ ca, cert, key, passphrase }: NonNullable<KafkaSettings['tl
 
 function saslOptions(sasl: NonNullable<KafkaSettings['sasl']>): KafkaConfig['sasl'] {
   // A copy, since kafkajs writes to it.
-  return sasl.mechanism === 'oauthbearer' ? bearerLogin(sasl.tokenFile) : ({ ...sasl } as SASLOptions);
+  return sasl.mechanism === 'oauthbearer' ? bearerLogin(sasl.tokenFile, sasl.extensions) : ({ ...sasl } as SASLOptions);
 }

@@ -1,39 +1,90 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, retryOf } from '../pair/error.js';
+import { withAdmin } from './admin.js';
 import type { KafkaClient } from './client.js';
 import { backOff, explain } from './errors.js';
-import { GroupSession, type GroupOptions } from './group-session.js';
+import { GroupSession, type SessionOptions } from './group-session.js';
+import type { Position } from './record.js';
+import type { Backlog, StallWatch } from './stall-watch.js';
 
-export type { Batch, GroupOptions } from './group-session.js';
+export type { Batch, TopicIds } from './group-session.js';
+
+export interface GroupOptions<T = undefined> extends SessionOptions<T> {
+  /** With one, a consumer that stalls is replaced. */
+  stalls?: StallWatch;
+}
 
 /** Failures in a row, other than outages, with no progress between them. */
 const MOST_FAILURES = 6;
+const CHECKS_IN_A_TIMEOUT = 10;
 
 /**
  * Consumes committed records in a group, from the oldest if the group is new, until `signal` aborts. It then finishes
  * the batches that it has begun, leaves the group, and resolves.
  *
  * After any failure, a handler's included, it joins afresh and goes on from the committed offsets. It waits out an
- * outage (see `isOutage`) for as long as that lasts, and rejects if the set-up is wrong or other failures keep coming.
+ * outage for as long as that lasts, and rejects if the set-up is wrong or other failures keep coming (see `retryOf`).
  */
 export async function consumeGroup<T = undefined>(kafka: KafkaClient, options: GroupOptions<T>): Promise<void> {
-  const { signal } = options;
-  let [attempts, failures] = [0, 0];
-  let lastFailedAt: string | undefined;
-  while (!signal.aborted) {
-    const session = new GroupSession(kafka, options);
-    try {
-      await session.run();
-    } catch (thrown) {
-      const error = explain(kafka, thrown);
-      // Progress on other partitions must not hide a batch that fails every time.
-      const isSameBatch = session.failedAt !== undefined && session.failedAt === lastFailedAt;
-      if (session.hasWorked && !isSameBatch) [attempts, failures] = [0, 0];
-      lastFailedAt = session.failedAt;
-      const retry = retryOf(error);
-      if (retry === 'never' || (retry === 'a-few-times' && ++failures === MOST_FAILURES)) throw error;
-      options.onState?.(messageOf(error));
-      kafka.log?.warn({ group: options.group }, `${messageOf(error)}. Going on from the last commit when possible.`);
-      await backOff(++attempts, signal);
+  const { group, topics, signal, stalls } = options;
+  let session: GroupSession<T> | undefined;
+  /** Between two sessions, it answers for what it had last. Before the first join, for every partition. */
+  let assigned: Omit<Position, 'offset'>[] | undefined;
+  const onAssign: GroupOptions['onAssign'] = async (partitions, topicIds) => {
+    assigned = partitions;
+    return options.onAssign?.(partitions, topicIds);
+  };
+
+  async function consume(): Promise<void> {
+    let [attempts, failures] = [0, 0];
+    let lastFailedAt: string | undefined;
+    while (!signal.aborted) {
+      session = new GroupSession(kafka, { ...options, onAssign });
+      try {
+        await session.run();
+      } catch (thrown) {
+        const error = explain(kafka, thrown);
+        // Progress on other partitions must not hide a batch that fails every time.
+        const isSameBatch = session.failedAt !== undefined && session.failedAt === lastFailedAt;
+        if (session.hasWorked && !isSameBatch) [attempts, failures] = [0, 0];
+        lastFailedAt = session.failedAt;
+        const retry = retryOf(error);
+        if (retry === 'never' || (retry === 'a-few-times' && ++failures === MOST_FAILURES)) throw error;
+        if (retry === 'always') stalls?.noteOutage();
+        options.onState?.(messageOf(error));
+        kafka.log?.warn({ group }, `${messageOf(error)}. Going on from the last commit when possible.`);
+        await backOff(++attempts, signal);
+      }
     }
   }
+
+  async function checkProgress(watch: StallWatch): Promise<void> {
+    const backlogs = await backlogsOf(kafka, group, topics).catch(() => watch.noteUnknownLag());
+    const isOurs = ({ topic, partition }: Backlog): boolean =>
+      assigned?.some((each) => each.topic === topic && each.partition === partition) ?? true;
+    const problem = backlogs && watch.observe(backlogs.filter(isOurs));
+    if (!problem) return;
+    kafka.log?.error({ group }, `${problem}. Restarting the consumer.`);
+    options.onState?.(problem);
+    session?.abandon();
+  }
+
+  // It outlasts `signal`, since a stuck batch would also hold up the stop.
+  let isConsuming = true;
+  async function watchProgress(watch: StallWatch): Promise<void> {
+    while (await sleep(watch.timeoutMs / CHECKS_IN_A_TIMEOUT, true, { ref: false }).then(() => isConsuming)) {
+      await checkProgress(watch);
+    }
+  }
+
+  if (stalls) void watchProgress(stalls);
+  await consume().finally(() => (isConsuming = false));
+}
+
+function backlogsOf(kafka: KafkaClient, group: string, topics: string[]): Promise<Backlog[]> {
+  return withAdmin(kafka, async (admin) => {
+    const backlogs: Backlog[] = [];
+    for (const topic of topics) backlogs.push(...(await admin.lag(group, topic)).map((lag) => ({ ...lag, topic })));
+    return backlogs;
+  });
 }

@@ -8,6 +8,9 @@ export const FIRST_SEEN_HEADER = 'l2ga.first-seen';
 /** On a tombstone in the refined topic, which has no body to hold its origin: `TOPIC:PARTITION:OFFSET`. */
 const ORIGIN_HEADER = 'l2ga.origin';
 
+/** On a refined record: the id of its origin's topic, since a topic that is made again uses the same offsets again. */
+export const ORIGIN_TOPIC_ID_HEADER = 'l2ga.origin-topic-id';
+
 /** A record's place in the input topic, and its time in milliseconds since 1970. */
 export interface Arrival extends Omit<Position, 'topic'> {
   timestamp: number;

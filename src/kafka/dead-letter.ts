@@ -24,6 +24,8 @@ const CONNECT_TERMS: Record<Problem['stage'], { stage: string; exception: string
 const LONGEST_CAUSE = 1000;
 /** How much is kept of a key and a value that the topic can't take whole. */
 const EXCERPT_BYTES = 1000;
+/** Room for a letter that has been cut, with its headers and the longest cause. */
+export const LEAST_LETTER_BYTES = 8192;
 
 export interface DeadLetter {
   /** Where the letter itself is. */
@@ -58,10 +60,14 @@ export function deadLetterFor(
     [`${OURS}timestamp`]: [String(record.timestamp)],
   };
   const place = { topic, partition: record.partition % producer.partitionsOf(topic) };
-  const whole = { ...place, key: record.key, value: record.value, headers: { ...originalHeaders(record), ...headers } };
+  // A compacted topic refuses a record that has no key.
+  const needsKey = !record.key && producer.isCompacted(topic);
+  if (needsKey) headers[`${OURS}keyless`] = ['true'];
+  const letterKey = needsKey ? Buffer.from(`${record.topic}:${record.partition}:${record.offset}`) : record.key;
+  const whole = { ...place, key: letterKey, value: record.value, headers: { ...originalHeaders(record), ...headers } };
   if (producer.canSend(whole)) return whole;
 
-  const [key, value] = [record.key, record.value].map((bytes) => bytes && bytes.subarray(0, EXCERPT_BYTES));
+  const [key, value] = [letterKey, record.value].map((bytes) => bytes && bytes.subarray(0, EXCERPT_BYTES));
   return { ...place, key, value, headers: { ...headers, [`${OURS}cut-from`]: [String(record.value?.length ?? 0)] } };
 }
 
@@ -82,7 +88,7 @@ export function parseDeadLetter(record: KafkaRecord): DeadLetter | undefined {
       partition: Number(header(`${CONNECT}partition`)),
       offset: header(`${CONNECT}offset`),
       timestamp: Number(header(`${OURS}timestamp`)),
-      key,
+      key: header(`${OURS}keyless`) ? null : key,
       value,
       headers: originalHeaders(record),
     },

@@ -19,6 +19,16 @@ export function explain({ address }: KafkaClient, thrown: unknown): unknown {
 
   if (root instanceof L2gaError) return root;
   if (/AUTHORIZATION_FAILED/.test(type)) return error('denied', `denied access (${type}); check the ACLs`);
+  if (type === 'INVALID_SESSION_TIMEOUT') {
+    return error(
+      'denied',
+      'refused --session-timeout: it must be from group.min.session.timeout.ms to group.max.session.timeout.ms',
+    );
+  }
+  if (type === 'GROUP_COORDINATOR_NOT_AVAILABLE') {
+    const settings = 'offsets.topic.replication.factor and transaction.state.log.replication.factor';
+    return error('unavailable', `has no coordinator for now; if that lasts, check ${settings} against its brokers`);
+  }
   // kafkajs also blames SASL for a connection that drops in the middle of it.
   if (/SASL/.test(name + type) && !/Connection|timed out|Not connected/.test(message)) {
     return error('denied', `refused the login: ${message}`);
@@ -40,12 +50,15 @@ export function backOff(failures: number, signal?: AbortSignal): Promise<void> {
   return sleep(Math.min(100 * 2 ** failures, 5000), undefined, { signal }).catch(() => {});
 }
 
-/** Rides out a blip, such as a partition that has no leader yet. Errors come out explained. */
-export async function retryBriefly<T>(kafka: KafkaClient, request: (attempt: number) => Promise<T>): Promise<T> {
-  const deadline = Date.now() + 4000;
+/** Long enough for a cluster to notice that a broker has gone silent, and for us to. */
+export const FAILOVER_MS = 60_000;
+
+/** Tries again during an outage, but not once `patienceMs` have passed. What it throws is explained. */
+export async function retryFor<T>(kafka: KafkaClient, patienceMs: number, request: () => Promise<T>): Promise<T> {
+  const deadline = Date.now() + patienceMs;
   for (let attempt = 0; ; attempt++) {
     try {
-      return await request(attempt);
+      return await request();
     } catch (thrown) {
       const error = explain(kafka, thrown);
       if (!isOutage(error) || Date.now() > deadline) throw error;

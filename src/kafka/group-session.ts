@@ -1,29 +1,41 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Consumer, EachBatchPayload, KafkaMessage } from 'kafkajs';
+import type { Cluster, Consumer, EachBatchPayload } from 'kafkajs';
 import { L2gaError } from '../pair/error.js';
 import { withAdmin } from './admin.js';
 import { RETRY, type KafkaClient } from './client.js';
+import { Connections } from './connections.js';
+import { consumerAndCluster, type FetchedMessage } from './kafkajs-internals.js';
 import { offsetAfter, recordOf, type KafkaRecord, type Position } from './record.js';
+import { topicFacts } from './topic-facts.js';
 
-/** Records of one partition, in order. There is at least one. */
+/** A stretch of one partition. */
 export interface Batch {
   topic: string;
+  /** See `TopicFacts`. */
+  topicId?: string;
   partition: number;
+  /** In order. There are none if the stretch holds only transactions' markers, aborted records or compacted ones. */
   records: KafkaRecord[];
   /** The offset to go on from once these are done. */
   next: string;
 }
 
-export interface GroupOptions<T = undefined> {
+/** By the topics' names. */
+export type TopicIds = ReadonlyMap<string, string | undefined>;
+
+export interface SessionOptions<T = undefined> {
   group: string;
   topics: string[];
   signal: AbortSignal;
   /** One batch of a partition at a time, several partitions at once. It may be slow: heartbeats go on meanwhile. */
   onBatch(batch: Batch, prepared: T): Promise<void>;
-  /** Work that has no effect and may be thrown away. It runs one batch ahead of `onBatch`, which gets its result. */
-  prepare?(batch: Batch): Promise<T>;
+  /**
+   * Work that has no effect and may be thrown away. It runs one batch ahead of `onBatch`, which gets its result.
+   * `unwanted` aborts when the session is ending.
+   */
+  prepare?(batch: Batch, unwanted: AbortSignal): Promise<T>;
   /** After each rebalance, before any batch. Reading goes on from the positions returned, in place of the group's. */
-  onAssign?(partitions: Omit<Position, 'offset'>[]): Promise<Position[] | void>;
+  onAssign?(partitions: Omit<Position, 'offset'>[], topicIds: TopicIds): Promise<Position[] | void>;
   /** Undefined once it is consuming, otherwise why it is not. */
   onState?(problem: string | undefined): void;
   /** By default, a batch's `next` is committed when `onBatch` resolves. */
@@ -36,6 +48,8 @@ export interface GroupOptions<T = undefined> {
 
 interface Begun<T> {
   batch: Batch;
+  first: string;
+  last: string;
   prepared: Promise<T>;
 }
 
@@ -49,19 +63,27 @@ export class GroupSession<T> {
   hasWorked = false;
   /** The first record of the batch that it failed on, if a batch was at fault. */
   failedAt?: string;
+  readonly #connections: Connections;
   readonly #consumer: Consumer;
+  readonly #cluster: Cluster;
   readonly #heartbeatMs: number;
-  readonly #failure = new AbortController();
-  readonly #handling = new Set<Promise<void>>();
+  readonly #topicIds = new Map<string, string | undefined>();
+  /** No batch is begun after it aborts. */
+  readonly #ending = new AbortController();
+  /** No batch is finished once this is set. It is `error` that `run` rejects with, unless it was abandoned. */
+  #failure?: { error: unknown } | 'abandoned';
+  /** Each handler that is running, and how to stop waiting for it. */
+  readonly #handling = new Map<Promise<void>, () => void>();
   #assigned: Promise<void> = Promise.resolve();
 
   constructor(
     private readonly kafka: KafkaClient,
-    private readonly options: GroupOptions<T>,
+    private readonly options: SessionOptions<T>,
   ) {
     const { group, sessionTimeoutMs = 30_000 } = options;
     this.#heartbeatMs = Math.min(1000, Math.floor(sessionTimeoutMs / 6));
-    this.#consumer = kafka.kafkajs.consumer({
+    this.#connections = new Connections(kafka);
+    [this.#consumer, this.#cluster] = consumerAndCluster(this.#connections.kafkajs, {
       groupId: group,
       sessionTimeout: sessionTimeoutMs,
       rebalanceTimeout: REBALANCE_TIMEOUT_MS,
@@ -70,15 +92,14 @@ export class GroupSession<T> {
       // The next fetch waits until this one is handled, so these bound the memory, however slow the handler is.
       maxBytesPerPartition: 1 << 20,
       maxBytes: 4 << 20,
-      allowAutoTopicCreation: false,
       retry: { ...RETRY, retries: 5, restartOnFailure: () => Promise.resolve(false) },
     });
+    this.#connections.watch(this.#consumer);
   }
 
   /** Resolves after `signal` aborts, or rejects with the first failure. No handler is running by then. */
   async run(): Promise<void> {
     const { signal } = this.options;
-    const failure = this.#failure.signal;
     const silence = new L2gaError('unavailable', `The group ${this.options.group} has stopped answering`);
     const watchdog = setTimeout(() => this.#fail(silence), REBALANCE_TIMEOUT_MS + 60_000);
     const steady = setTimeout(() => (this.hasWorked = true), 10 * 60_000);
@@ -87,31 +108,52 @@ export class GroupSession<T> {
     this.#consumer.on(GROUP_JOIN, ({ payload }) => this.#onJoin(payload.memberAssignment));
     this.#consumer.on(HEARTBEAT, () => watchdog.refresh());
 
+    const ending = this.#ending.signal;
+    signal.addEventListener('abort', () => this.#ending.abort(), { signal: ending });
+    const ended = new Promise((resolve) => ending.addEventListener('abort', resolve));
     const started = this.#start().catch((error) => this.#fail(error));
-    await new Promise<void>((resolve) => {
-      const end = (): void => resolve(signal.removeEventListener('abort', end));
-      for (const each of [signal, failure]) each.addEventListener('abort', end);
-    });
+    await this.#connections.whileOpen(ended).catch((error) => this.#fail(error));
     [watchdog, steady].forEach(clearTimeout);
 
-    await Promise.all([...this.#handling, this.#assigned]);
+    await Promise.all(this.#handling.keys());
     // Leaving is a courtesy to the group, and not worth a long wait for a broker that is away.
-    const left = started.then(() => this.#consumer.disconnect()).catch(() => {});
+    const left = this.#connections.whileOpen(started.then(() => this.#consumer.disconnect())).catch(() => {});
     await Promise.race([left, sleep(5000, undefined, { ref: false })]);
-    failure.throwIfAborted();
+    const failure = this.#failure;
+    this.#connections.close();
+    if (typeof failure === 'object') throw failure.error;
+  }
+
+  /** Has `run` resolve without waiting for the handlers, which may be what is stuck. None is called again. */
+  abandon(): void {
+    this.#failure ??= 'abandoned';
+    this.#ending.abort();
+    for (const stopWaiting of this.#handling.values()) stopWaiting();
   }
 
   get #isOver(): boolean {
-    return this.options.signal.aborted || this.#failure.signal.aborted;
+    return this.#ending.signal.aborted;
   }
 
   #fail(error: unknown): void {
-    this.#failure.abort(error);
+    this.#failure ??= { error };
+    this.#ending.abort();
+  }
+
+  /** Resolves when the handler has, or has been abandoned. */
+  #track(handler: Promise<void>): Promise<void> {
+    let stopWaiting!: () => void;
+    const done = new Promise<void>((resolve) => (stopWaiting = resolve));
+    this.#handling.set(done, stopWaiting);
+    void handler.catch((error) => this.#fail(error)).then(stopWaiting);
+    return done.then(() => void this.#handling.delete(done));
   }
 
   async #start(): Promise<void> {
     const { topics } = this.options;
-    await withAdmin(this.kafka, (admin) => Promise.all(topics.map((topic) => admin.describe(topic))));
+    await withAdmin(this.kafka, async (admin) => {
+      for (const topic of topics) this.#topicIds.set(topic, (await admin.facts(topic)).id);
+    });
     await this.#consumer.connect();
     await this.#consumer.subscribe({ topics, fromBeginning: true });
     if (this.#isOver) return;
@@ -119,14 +161,8 @@ export class GroupSession<T> {
       autoCommit: false,
       eachBatchAutoResolve: false,
       partitionsConsumedConcurrently: PARTITIONS_AT_ONCE,
-      eachBatch: async (payload) => {
-        // Until the session has left, kafkajs would fetch the same records again as fast as it could.
-        if (this.#isOver) return sleep(50);
-        const handling = this.#handle(payload);
-        this.#handling.add(handling);
-        await handling;
-        this.#handling.delete(handling);
-      },
+      // Until the session has left, kafkajs would fetch the same records again as fast as it could.
+      eachBatch: (payload) => (this.#isOver ? sleep(50) : this.#track(this.#handle(payload))),
     });
   }
 
@@ -136,13 +172,13 @@ export class GroupSession<T> {
     );
     const assign = async (): Promise<void> => {
       if (this.#isOver) return;
-      const positions = await this.options.onAssign?.(partitions);
+      const positions = await this.options.onAssign?.(partitions, this.#topicIds);
       if (this.#isOver) return;
       for (const position of positions ?? []) this.#consumer.seek(position);
       this.options.onState?.(undefined);
       this.kafka.log?.info({ group: this.options.group, assignment }, 'Joined the group');
     };
-    this.#assigned = this.#assigned.then(assign).catch((error) => this.#fail(error));
+    this.#assigned = this.#track(this.#assigned.then(assign));
   }
 
   /** A heartbeat's error is not passed on: kafkajs sends one more after this returns, and rejoins if that fails. */
@@ -153,56 +189,61 @@ export class GroupSession<T> {
         (error: { type?: string }) => (error.type === 'REBALANCE_IN_PROGRESS' ? 'rebalancing' : 'lost'),
       );
     // kafkajs sends no heartbeat while a handler runs.
-    const pulse = setInterval(() => void standing(), this.#heartbeatMs);
-    let current = payload.batch.messages[0].offset;
+    const pulse = setInterval(() => (this.#failure ? clearInterval(pulse) : void standing()), this.#heartbeatMs);
+    const { topic, partition, messages } = payload.batch;
+    let current = messages[0].offset;
     try {
       const assigned = this.#assigned;
       await assigned;
-      const { messages } = payload.batch;
       const { batchSize = 500 } = this.options;
       const begun: Begun<T>[] = [];
       let mayBegin = (await standing()) === 'member' && !payload.isStale();
       for (let taken = 0; ;) {
         for (; mayBegin && !this.#isOver && begun.length < 2 && taken < messages.length; taken += batchSize) {
-          begun.push(this.#begin(payload, messages.slice(taken, taken + batchSize)));
+          begun.push(this.#begin(topic, partition, messages.slice(taken, taken + batchSize)));
         }
-        const first = begun.shift();
-        if (!first) return;
-        current = first.batch.records[0].offset;
-        const prepared = await first.prepared;
+        const oldest = begun.shift();
+        if (!oldest) return;
+        current = oldest.first;
+        const prepared = await oldest.prepared;
+        await this.#checkTopic(topic);
         // A process that was frozen learns here that its partitions have gone to another, before it writes.
         const now = await standing();
-        if (now === 'lost' || assigned !== this.#assigned || this.#failure.signal.aborted) return;
+        if (now === 'lost' || assigned !== this.#assigned || this.#failure) return;
         mayBegin &&= now === 'member';
-        await this.#finish(payload, first.batch, prepared);
+        await this.#finish(payload, oldest, prepared);
       }
     } catch (error) {
-      this.failedAt ??= `${payload.batch.topic}:${payload.batch.partition}:${current}`;
-      this.#fail(error);
+      this.failedAt ??= `${topic}:${partition}:${current}`;
+      throw error;
     } finally {
       clearInterval(pulse);
     }
   }
 
-  #begin({ batch: fetched }: EachBatchPayload, messages: KafkaMessage[]): Begun<T> {
-    const { topic, partition } = fetched;
-    const last = messages[messages.length - 1];
-    // The fetch may end with a transaction's marker or aborted records, which are done with too.
-    const next = offsetAfter(last === fetched.messages.at(-1) ? fetched.lastOffset() : last.offset);
-    const batch = { topic, partition, next, records: messages.map((each) => recordOf(topic, partition, each)) };
-    const prepared = this.options.prepare?.(batch) ?? Promise.resolve(undefined as T);
+  #begin(topic: string, partition: number, messages: FetchedMessage[]): Begun<T> {
+    const [first, last] = [messages[0].offset, messages[messages.length - 1].offset];
+    const records = messages.filter(({ isVoid }) => !isVoid).map((each) => recordOf(topic, partition, each));
+    const batch = { topic, topicId: this.#topicIds.get(topic), partition, records, next: offsetAfter(last) };
+    const prepared = this.options.prepare?.(batch, this.#ending.signal) ?? Promise.resolve(undefined as T);
     // Its turn may never come.
     prepared.catch(() => {});
-    return { batch, prepared };
+    return { batch, first, last, prepared };
   }
 
-  async #finish(payload: EachBatchPayload, batch: Batch, prepared: T): Promise<void> {
-    const { topic, partition, records, next } = batch;
+  /** kafkajs fetches by name, so it would go on at its old offsets in a topic that was deleted and made again. */
+  async #checkTopic(topic: string): Promise<void> {
+    const { id } = await this.#connections.whileOpen(topicFacts(this.#cluster, topic));
+    if (id !== this.#topicIds.get(topic)) throw new L2gaError('kafka', `${topic} was deleted and made again`);
+  }
+
+  async #finish(payload: EachBatchPayload, { batch, last }: Begun<T>, prepared: T): Promise<void> {
+    const { topic, partition, next } = batch;
     await this.options.onBatch(batch, prepared);
     if (this.options.commits !== 'by-handler') {
       await payload.commitOffsetsIfNecessary({ topics: [{ topic, partitions: [{ partition, offset: next }] }] });
     }
-    payload.resolveOffset(records[records.length - 1].offset);
+    payload.resolveOffset(last);
     this.hasWorked = true;
   }
 }

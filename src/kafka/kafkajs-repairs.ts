@@ -1,31 +1,47 @@
-// kafkajs has had no release since 2023. These mend what would otherwise go wrong, and most of them reach into its
-// internals, which is why package.json pins its version. Each has a test on a real broker.
+// kafkajs has had no release since 2023. These mend what would otherwise go wrong, by replacing parts of its internals.
+// test/kafka/repairs.test.ts shows each fault with its repair taken out.
 import { createRequire } from 'node:module';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { decompress as unzstd } from 'fzstd';
-import kafkajs, { type KafkaMessage } from 'kafkajs';
+import kafkajs, { type Cluster } from 'kafkajs';
+import {
+  checkKafkajsVersion,
+  internal,
+  moduleOf,
+  type Broker,
+  type BrokerPool,
+  type FetchedMessage,
+  type FetchedPartition,
+} from './kafkajs-internals.js';
 
 const require = createRequire(import.meta.url);
 
-export type FetchedMessage = KafkaMessage & {
-  isControlRecord?: boolean;
-  batchContext?: { producerId: string; inTransaction: boolean };
-};
+/** Each repair gives the function that takes it out again. */
+type Undo = () => void;
 
-interface FetchedPartition {
-  messages: FetchedMessage[];
-  abortedTransactions: { producerId: string; firstOffset: string }[];
+function patch<T, K extends keyof T>(owner: T, name: K, replace: (original: T[K]) => T[K]): Undo {
+  const original = owner[name];
+  owner[name] = replace(original);
+  return () => void (owner[name] = original);
 }
 
-export interface FetchResponse {
-  responses: { partitions: FetchedPartition[] }[];
+function prototypeOf<T>(path: string): T {
+  return internal<{ prototype: T }>(path).prototype;
 }
 
-interface Broker {
-  fetch: (this: Broker, request: unknown) => Promise<FetchResponse>;
-}
-
-interface BrokerPool {
-  withBroker: (this: BrokerPool, ask: (broker: unknown) => Promise<unknown>) => Promise<unknown>;
+/** Only gzip is built in, and one batch in another codec would stop its partition for good. */
+function addCodecs(): Undo {
+  const { CompressionCodecs, CompressionTypes } = kafkajs;
+  const lz4 = require('lz4js') as { decompress: (bytes: Uint8Array) => Uint8Array };
+  const reader = (decompress: (bytes: Uint8Array) => Uint8Array) => () => ({
+    decompress: (bytes: Buffer) => Buffer.from(decompress(bytes)),
+  });
+  const undos = [
+    patch(CompressionCodecs, CompressionTypes.Snappy, () => require('kafkajs-snappy') as () => unknown),
+    patch(CompressionCodecs, CompressionTypes.LZ4, () => reader(lz4.decompress)),
+    patch(CompressionCodecs, CompressionTypes.ZSTD, () => reader(unzstd)),
+  ];
+  return () => undos.forEach((undo) => undo());
 }
 
 interface RequestQueue {
@@ -33,39 +49,27 @@ interface RequestQueue {
   scheduleCheckPendingRequests: (this: RequestQueue) => void;
 }
 
-/** Only gzip is built in, and one batch in another codec would stop its partition for good. */
-function addCodecs(): void {
-  const { CompressionCodecs, CompressionTypes } = kafkajs;
-  const lz4 = require('lz4js') as { decompress: (bytes: Uint8Array) => Uint8Array };
-  const reader = (decompress: (bytes: Uint8Array) => Uint8Array) => () => ({
-    decompress: (bytes: Buffer) => Buffer.from(decompress(bytes)),
-  });
-  CompressionCodecs[CompressionTypes.Snappy] = require('kafkajs-snappy') as () => unknown;
-  CompressionCodecs[CompressionTypes.LZ4] = reader(lz4.decompress);
-  CompressionCodecs[CompressionTypes.ZSTD] = reader(unzstd);
-}
-
 /** An idle connection re-arms a timer about 900 times a second, though no request is waiting for it. */
-function quietIdleConnections(): void {
-  const { prototype } = require('kafkajs/src/network/requestQueue') as { prototype: RequestQueue };
-  const schedule = prototype.scheduleCheckPendingRequests;
-  prototype.scheduleCheckPendingRequests = function () {
-    if (this.pending.length > 0) schedule.call(this);
-  };
+function quietIdleConnections(): Undo {
+  return patch(prototypeOf<RequestQueue>('network/requestQueue'), 'scheduleCheckPendingRequests', (schedule) => {
+    return function () {
+      if (this.pending.length > 0) schedule.call(this);
+    };
+  });
 }
 
 /**
  * kafkajs lets aborted records through when two producers' transactions overlap, or a key looks like an abort marker.
- * Here they are marked as control records, which it hides while still stepping over their offsets.
+ * Here they become void, and so do the markers, which it would step over without ever committing past them.
  */
-function hideAbortedRecords(): void {
-  const { prototype } = require('kafkajs/src/broker') as { prototype: Broker };
-  const fetch = prototype.fetch;
-  prototype.fetch = async function (request) {
-    const response = await fetch.call(this, request);
-    for (const { partitions } of response.responses) partitions.forEach(markAborted);
-    return response;
-  };
+function voidAbortedRecords(): Undo {
+  return patch(prototypeOf<Broker>('broker'), 'fetch', (fetch) => {
+    return async function (request) {
+      const response = await fetch.call(this, request);
+      for (const { partitions } of response.responses) partitions.forEach(markAborted);
+      return response;
+    };
+  });
 }
 
 function markAborted({ messages, abortedTransactions }: FetchedPartition): void {
@@ -73,29 +77,140 @@ function markAborted({ messages, abortedTransactions }: FetchedPartition): void 
   const aborting = new Set<string>();
   for (const message of messages) {
     while (Number(ahead.at(-1)?.firstOffset) <= Number(message.offset)) aborting.add(ahead.pop()!.producerId);
-    if (!message.batchContext?.inTransaction) continue;
-    if (message.isControlRecord) aborting.delete(message.batchContext.producerId);
-    else message.isControlRecord = aborting.has(message.batchContext.producerId);
+    const { batchContext: batch, isControlRecord } = message;
+    if (!batch?.inTransaction) continue;
+    message.isVoid ||= isControlRecord || aborting.has(batch.producerId);
+    message.isControlRecord = false;
+    if (isControlRecord) aborting.delete(batch.producerId);
   }
 }
 
-/** When every broker refuses a question, kafkajs drops the reason, and a missing ACL looks like an endless outage. */
-function keepRefusals(): void {
-  const { prototype } = require('kafkajs/src/cluster/brokerPool') as { prototype: BrokerPool };
-  const withBroker = prototype.withBroker;
-  prototype.withBroker = async function (ask) {
-    let refusal: Error | undefined;
-    const note = (error: Error): never => {
-      refusal = error;
-      throw error;
-    };
-    const answer = await withBroker.call(this, (broker) => ask(broker).catch(note));
-    if (answer === null && refusal) throw refusal;
-    return answer;
-  };
+interface RecordBatch extends NonNullable<FetchedMessage['batchContext']> {
+  firstOffset: string;
+  lastOffsetDelta: number;
+  isControlBatch: boolean;
+  records: FetchedMessage[];
 }
 
-addCodecs();
-keepRefusals();
-quietIdleConnections();
-hideAbortedRecords();
+/**
+ * Compaction can take a batch's last records, or all of them, and keep its header. kafkajs goes by the records alone,
+ * so it would fetch an empty batch for ever. Here a void record stands at the batch's last offset.
+ */
+function stepOverCompactedBatches(): Undo {
+  let isOn = true;
+  const decoder = moduleOf<(bytes: unknown) => Promise<RecordBatch>>('protocol/recordBatch/v0/decoder');
+  patch(decoder, 'exports', (decode) => async (bytes) => {
+    const batch = await decode(bytes);
+    const { records, isControlBatch: isControlRecord } = batch;
+    const offset = String(BigInt(batch.firstOffset) + BigInt(batch.lastOffsetDelta));
+    if (!isOn || records.at(-1)?.offset === offset) return batch;
+    records.push({
+      offset,
+      timestamp: '0',
+      key: null,
+      value: null,
+      isVoid: true,
+      isControlRecord,
+      batchContext: batch,
+    });
+    return batch;
+  });
+  // The modules that have loaded this one keep the function that they were given.
+  return () => void (isOn = false);
+}
+
+/** When every broker refuses a question, kafkajs drops the reason, and a missing ACL looks like an endless outage. */
+function keepRefusals(): Undo {
+  return patch(prototypeOf<BrokerPool>('cluster/brokerPool'), 'withBroker', (withBroker) => {
+    return async function (ask) {
+      let refusal: Error | undefined;
+      const note = (error: Error): never => {
+        refusal = error;
+        throw error;
+      };
+      const answer = await withBroker.call(this, (broker) => ask(broker).catch(note));
+      if (answer === null && refusal) throw refusal;
+      return answer;
+    };
+  });
+}
+
+/** A new connection asks about all topics, and fails if any partition in the cluster has no leader, whoever's it is. */
+function ignoreOtherTopics(): Undo {
+  const { Metadata: apiKey } = internal<{ Metadata: number }>('protocol/requests/apiKeys');
+  return patch(prototypeOf<Broker>('broker'), 'metadata', (metadata) => {
+    return async function (topics = []) {
+      if (topics.length > 0) return metadata.call(this, topics);
+      const { request, response } = this.lookupRequest(apiKey, internal('protocol/requests/metadata'))({ topics });
+      return this.connectionPool.send({ request, response: { ...response, parse: (decoded) => decoded } });
+    };
+  });
+}
+
+interface ConsumerGroup {
+  cluster: Cluster;
+  offsetManager: { nextOffset(topic: string, partition: number): { toString(): string } };
+  fetch: (
+    this: ConsumerGroup,
+    nodeId: string,
+  ) => Promise<{ topic: string; partition: number; fetchedOffset: string }[]>;
+  recoverFromFetch: (this: ConsumerGroup, error: Error & { type?: string }) => Promise<void>;
+}
+
+const LEADER_MOVED = /^(LEADER_NOT_AVAILABLE|NOT_LEADER_FOR_PARTITION|(FENCED|UNKNOWN)_LEADER_EPOCH)$/;
+
+/**
+ * kafkajs fetches from each broker in a loop of its own, and a loop that finds a leader gone joins the group again
+ * while the others go on. After a broker's death several do so at once, and their joins wait for one another. A moved
+ * leader needs no join. New partitions do, and get it as a rebalance does, once every loop has stopped.
+ */
+function joinOnceAtATime(): Undo {
+  const { KafkaJSProtocolError } = kafkajs;
+  const protocolError = (type: string, message: string, retriable: boolean): Error =>
+    new KafkaJSProtocolError(Object.assign(new Error(message), { type, retriable }));
+  return patch(prototypeOf<ConsumerGroup>('consumer/consumerGroup'), 'recoverFromFetch', (recover) => {
+    return async function (error) {
+      if (error.type === 'UNKNOWN_TOPIC_OR_PARTITION') throw error;
+      if (error.name === 'KafkaJSStaleTopicMetadataAssignment') {
+        throw protocolError('REBALANCE_IN_PROGRESS', error.message, false);
+      }
+      const hasMoved = LEADER_MOVED.test(error.type ?? '') || error.name === 'KafkaJSTopicMetadataNotLoaded';
+      if (!hasMoved) return recover.call(this, error);
+      // The brokers learn of a new leader one by one.
+      await sleep(100);
+      await this.cluster.refreshMetadata();
+    };
+  });
+}
+
+/** A frozen leader answers its last fetch when it wakes, though its successor has given us those records since. */
+function dropOvertakenFetches(): Undo {
+  return patch(prototypeOf<ConsumerGroup>('consumer/consumerGroup'), 'fetch', (fetch) => {
+    return async function (nodeId) {
+      return (await fetch.call(this, nodeId)).filter(
+        ({ topic, partition, fetchedOffset }) =>
+          fetchedOffset === this.offsetManager.nextOffset(topic, partition).toString(),
+      );
+    };
+  });
+}
+
+const REPAIRS = {
+  addCodecs,
+  quietIdleConnections,
+  voidAbortedRecords,
+  stepOverCompactedBatches,
+  keepRefusals,
+  ignoreOtherTopics,
+  joinOnceAtATime,
+  dropOvertakenFetches,
+};
+
+let undos: Map<string, Undo> | undefined;
+
+/** Makes the repairs, once, and gives each one's undoing by its name. Throws on a kafkajs that they were not made for. */
+export function repairKafkajs(): ReadonlyMap<string, Undo> {
+  if (undos) return undos;
+  checkKafkajsVersion();
+  return (undos = new Map(Object.entries(REPAIRS).map(([name, repair]) => [name, repair()])));
+}

@@ -1,5 +1,6 @@
 import { unframe } from '../codec/avro.js';
-import { createDecoder, decodeRefined, type DecodeOptions } from '../codec/decode-message.js';
+import { createUnwrapper, DELETED } from '../codec/change-event.js';
+import { createDecoder, decodeRefined, UnreadableFormat, type DecodeOptions } from '../codec/decode-message.js';
 import type { FieldMapping } from '../codec/field-mapping.js';
 import type { MessageFormat } from '../codec/formats.js';
 import { createMapper } from '../codec/map-message.js';
@@ -8,6 +9,7 @@ import type { RefinedRecord } from '../pair/finding.js';
 import { identityOf, type Pair } from '../pair/pair.js';
 import { validatePair } from '../pair/validate.js';
 import type { KafkaClient } from './client.js';
+import { ORIGIN_TOPIC_ID_HEADER } from './crawl-order.js';
 import { readTopic, type ReadRange } from './read-topic.js';
 import { headerText, type Headers, type KafkaRecord, type OutgoingRecord } from './record.js';
 
@@ -26,14 +28,18 @@ export interface InputOptions extends DecodeOptions {
 export interface Problem {
   stage: 'decode' | 'map' | 'clean' | 'write';
   reason: string;
+  /** Set if the message's format is at fault, so that every message like it will fail too. */
+  isOfFormat?: true;
 }
 
 export interface Input {
   pairs: Pair[];
   problems: Problem[];
+  /** Set for a tombstone, and for a change event that deletes its row. It has neither pairs nor problems. */
+  isDelete?: true;
 }
 
-/** Rejects only if the schema registry is away or set up wrongly. A tombstone has neither pairs nor problems. */
+/** Rejects only if the schema registry is away or set up wrongly. */
 export type InputReader = (record: Pick<KafkaRecord, 'value' | 'headers'>) => Promise<Input>;
 
 export function createInputReader(options: InputOptions): InputReader {
@@ -44,18 +50,22 @@ export function createInputReader(options: InputOptions): InputReader {
     ['pair-avro-1', decodeOwnAvro],
     ['pair-confluent-1', (bytes) => decodeOwnAvro(unframe(bytes).body)],
   ]);
+  const unwrap = createUnwrapper(options.mapping);
   const map = createMapper(options.mapping);
   return async ({ value, headers }) => {
-    if (value === null) return { pairs: [], problems: [] };
+    if (value === null) return { pairs: [], problems: [], isDelete: true };
     try {
       const decodeOwn = ownDecoders.get(headerText(headers, FORMAT_HEADER));
       if (decodeOwn) return { pairs: [validatePair(await decodeOwn(value))], problems: [] };
-      const { pairs, rejections } = map(await decode(value));
+      const message = unwrap(await decode(value));
+      if (message === DELETED) return { pairs: [], problems: [], isDelete: true };
+      const { pairs, rejections } = map(message);
       const reasons = rejections.map(({ path, reason }) => (path ? `${path}: ${reason}` : reason));
       return { pairs, problems: reasons.map((reason) => ({ stage: 'map', reason })) };
     } catch (error) {
       if (!(error instanceof L2gaError) || error.code !== 'bad-record') throw error;
-      return { pairs: [], problems: [{ stage: 'decode', reason: error.message }] };
+      const problem: Problem = { stage: 'decode', reason: error.message };
+      return { pairs: [], problems: [error instanceof UnreadableFormat ? { ...problem, isOfFormat: true } : problem] };
     }
   };
 }
@@ -74,8 +84,10 @@ export async function* readRefined(
   kafka: KafkaClient,
   topic: string,
   range?: ReadRange,
-): AsyncGenerator<{ record: KafkaRecord; refined: RefinedRecord | null }> {
-  for await (const record of readTopic(kafka, topic, range)) yield { record, refined: refinedOf(record) };
+): AsyncGenerator<{ record: KafkaRecord; refined: RefinedRecord | null; originTopicId?: string }> {
+  for await (const record of readTopic(kafka, topic, range)) {
+    yield { record, refined: refinedOf(record), originTopicId: headerText(record.headers, ORIGIN_TOPIC_ID_HEADER) };
+  }
 }
 
 function refinedOf({ topic, partition, offset, value }: KafkaRecord): RefinedRecord | null {

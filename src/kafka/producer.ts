@@ -3,6 +3,7 @@ import kafkajs, { type Producer as KafkajsProducer, type PartitionMetadata } fro
 import { L2gaError } from '../pair/error.js';
 import { withAdmin, type TopicInfo } from './admin.js';
 import { RETRY, type KafkaClient } from './client.js';
+import { Connections } from './connections.js';
 import { explain } from './errors.js';
 import { sizeOf, type OutgoingRecord, type Position } from './record.js';
 
@@ -29,6 +30,7 @@ export class Producer {
 
   private constructor(
     private readonly kafka: KafkaClient,
+    private readonly connections: Connections,
     private readonly producer: KafkajsProducer,
     private readonly topics: ReadonlyMap<string, TopicInfo>,
   ) {}
@@ -43,7 +45,8 @@ export class Producer {
     topics: ReadonlyMap<string, TopicInfo>,
     transactionalId?: string,
   ): Promise<Producer> {
-    const producer = kafka.kafkajs.producer({
+    const connections = new Connections(kafka);
+    const producer = connections.kafkajs.producer({
       idempotent: true,
       transactionalId,
       transactionTimeout: 60_000,
@@ -51,18 +54,25 @@ export class Producer {
       createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
       retry: RETRY,
     });
-    try {
-      await producer.connect();
+    const connect = async (): Promise<void> => {
+      await connections.watch(producer).connect();
       if (transactionalId) await (await producer.transaction()).abort();
-      return new Producer(kafka, producer, topics);
+    };
+    try {
+      await connections.whileOpen(connect());
+      return new Producer(kafka, connections, producer, topics);
     } catch (error) {
-      await producer.disconnect();
+      connections.close();
       throw explain(kafka, error);
     }
   }
 
   partitionsOf(topic: string): number {
     return this.#info(topic).partitions;
+  }
+
+  isCompacted(topic: string): boolean {
+    return this.#info(topic).isCompacted;
   }
 
   /** The largest record that the topic takes, as `sizeOf` measures it. */
@@ -106,12 +116,13 @@ export class Producer {
     return agreed;
   }
 
-  async close(): Promise<void> {
-    await this.producer.disconnect().catch(() => {});
+  /** A write that is under way fails, and may or may not have been made. */
+  close(): void {
+    this.connections.close();
   }
 
   #inTurn(write: () => Promise<void>): Promise<void> {
-    this.#lastWrite = this.#lastWrite.then(write).catch((error: unknown) => {
+    this.#lastWrite = this.connections.whileOpen(this.#lastWrite.then(write)).catch((error: unknown) => {
       throw explain(this.kafka, error);
     });
     return this.#lastWrite;

@@ -1,4 +1,4 @@
-import type { KafkaMessage } from 'kafkajs';
+import type { FetchedMessage } from './kafkajs-internals.js';
 
 /** A name may repeat, so each has a list of values. */
 export type Headers = Record<string, (Buffer | string)[]>;
@@ -28,7 +28,7 @@ export interface OutgoingRecord {
   headers?: Headers;
 }
 
-export function recordOf(topic: string, partition: number, message: KafkaMessage): KafkaRecord {
+export function recordOf(topic: string, partition: number, message: FetchedMessage): KafkaRecord {
   const { offset, timestamp, key, value, headers = {} } = message;
   const entries = Object.entries(headers).map(([name, values]): [string, Buffer[]] => [
     name,

@@ -70,6 +70,6 @@ export async function resend<R extends Resendable>(
     if (batch.length > 0) await send(batch);
     return counts;
   } finally {
-    await producer.close();
+    producer.close();
   }
 }

@@ -41,7 +41,7 @@ export async function sendPairs(kafka: KafkaClient, pairs: AsyncIterable<Pair>, 
     if (sent === 0 || !(error instanceof L2gaError)) throw error;
     throw new L2gaError(error.code, `${error.message}. The first ${sent} pairs were sent; sending them again is safe.`);
   } finally {
-    await producer.close();
+    producer.close();
   }
 }
 

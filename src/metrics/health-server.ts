@@ -9,6 +9,8 @@ export interface Health {
   registry: Registry;
   /** Why the service can't do its job now, or undefined if it can. */
   whyUnready(): string | undefined;
+  /** Why the process should be replaced, if it should. */
+  whyDead(): string | undefined;
 }
 
 export interface HealthAddress {
@@ -22,9 +24,11 @@ function answerHealth(health: Health, url: string, response: ServerResponse): bo
   const answer = (status: number, body: string, type = 'text/plain; charset=utf-8'): void =>
     void response.writeHead(status, { 'content-type': type, 'x-content-type-options': 'nosniff' }).end(body);
   switch (url.split('?')[0]) {
-    case '/healthz':
-      answer(200, 'ok\n');
+    case '/healthz': {
+      const problem = health.whyDead();
+      answer(problem ? 503 : 200, `${problem ?? 'ok'}\n`);
       return true;
+    }
     case '/readyz': {
       const problem = health.whyUnready();
       answer(problem ? 503 : 200, `${problem ?? 'ready'}\n`);

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { Redis, type RedisOptions } from 'ioredis';
+import { Redis, ReplyError, type RedisOptions } from 'ioredis';
 import { L2gaError, messageOf } from '../pair/error.js';
 
 export interface RedisSettings {
@@ -42,6 +42,34 @@ export async function connectRedis(settings: RedisSettings): Promise<Redis> {
   throw failure;
 }
 
+/** What a server answers while it can't serve. Redis 6 puts them after some words of its own if a script met them. */
+const NOT_NOW = /\b(READONLY|LOADING|BUSY|MASTERDOWN|NOREPLICAS|TRYAGAIN|CLUSTERDOWN|UNBLOCKED|OOM|MISCONF)\b/;
+const REFUSED = /^(NOAUTH|WRONGPASS|NOPERM)\b/;
+/** ioredis has no class for most of these. */
+const NO_ANSWER = /^(Connection is closed|Command timed out|Command aborted|Reached the max retries|Stream isn't)/;
+
+/** Whether waiting may mend it. */
+export function isRedisAway(error: unknown): boolean {
+  return (error instanceof ReplyError ? NOT_NOW : NO_ANSWER).test(messageOf(error));
+}
+
+/**
+ * For a `catch` around work that uses Redis, where `action` is such as "add to the sample". An outage becomes a `redis`
+ * L2gaError and a refusal a `denied` one. Any other error is thrown as it is, since waiting would not mend it.
+ */
+export function explainRedis(action: string): (cause: unknown) => never {
+  return (cause) => {
+    const message = messageOf(cause);
+    const isAway = isRedisAway(cause);
+    if (!isAway && !(cause instanceof ReplyError && REFUSED.test(message))) throw cause;
+    throw new L2gaError(
+      isAway ? 'redis' : 'denied',
+      `Cannot ${action} in Redis: ${message.replace(/^Reached the max retries.*/, 'no connection')}`,
+      { cause },
+    );
+  };
+}
+
 function optionsOf({ url, caFile }: RedisSettings): RedisOptions {
   // The URL may hold a password, so no message repeats it.
   if (!/^rediss?:\/\/./.test(url) || !URL.canParse(url)) {
@@ -56,6 +84,8 @@ function optionsOf({ url, caFile }: RedisSettings): RedisOptions {
     commandTimeout: 30_000,
     disconnectTimeout: 100,
     retryStrategy: (attempt) => Math.min(attempt * 100, 2000),
+    // After a failover the address leads to the new primary, but a connection that is open stays with the old one.
+    reconnectOnError: ({ message }) => /\bREADONLY\b/.test(message),
   };
 }
 

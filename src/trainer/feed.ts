@@ -19,10 +19,11 @@ const SEEDS_AT_ONCE = 1000;
 export async function changesOf(records: KafkaRecord[], readInput: InputReader): Promise<SampleChange[]> {
   const changes: SampleChange[] = [];
   for (const record of records) {
-    const { key, value } = record;
-    if (key && !value) changes.push({ tombstone: key });
+    const { key } = record;
+    const { pairs, isDelete } = await readInput(record);
+    if (key && isDelete) changes.push({ tombstone: key });
     const arrivedAt = firstArrival(record).timestamp;
-    for (const pair of (await readInput(record)).pairs) changes.push({ pair, key, arrivedAt });
+    for (const pair of pairs) changes.push({ pair, key, arrivedAt });
   }
   return changes;
 }

@@ -4,6 +4,7 @@ import { Queue, WaitingError, Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
 import type { Logger } from '../metrics/logger.js';
 import { L2gaError, messageOf } from '../pair/error.js';
+import { isRedisAway } from '../store/redis.js';
 import { RETRAIN_QUEUE, type RetrainJob, type RetrainQueue, type RetrainResult } from '../store/retrain-queue.js';
 import type { TrainerMetrics } from './metrics.js';
 import { retrain, type Retraining } from './retrain.js';
@@ -110,6 +111,7 @@ async function setSchedule({ pipeline, schedule }: JobSettings, redis: Redis): P
     if (await queue.upsertJobScheduler(RETRAIN_QUEUE, { ...schedule, tz: 'UTC' }, template)) return;
     throw new Error('it names no time to come');
   } catch (error) {
+    if (isRedisAway(error)) throw error;
     throw new L2gaError('usage', `Cannot set --schedule: ${messageOf(error)}`);
   } finally {
     await queue.close();

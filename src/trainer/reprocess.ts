@@ -1,3 +1,4 @@
+import { withAdmin } from '../kafka/admin.js';
 import type { KafkaClient } from '../kafka/client.js';
 import { originalOf } from '../kafka/crawl-history.js';
 import { readRefined } from '../kafka/pairs.js';
@@ -16,6 +17,8 @@ export interface Choice {
 export type Reprocessed = Record<ResendOutcome, number> & {
   /** Input topics other than ours that chosen records came from. Those records were left alone. */
   otherTopics: string[];
+  /** Whether some were left because the input topic has been made again since, so that no offset tells what is newer. */
+  hasEarlierTopic: boolean;
 };
 
 /** Sends the original pairs of the chosen refined records to the workers again. */
@@ -25,17 +28,20 @@ export async function reprocess(
   options: ResendOptions<Resendable>,
 ): Promise<Reprocessed> {
   const otherTopics = new Set<string>();
+  let hasEarlierTopic = false;
+  const { id } = await withAdmin(kafka, (admin) => admin.facts(options.topics.input));
 
   async function* chosen(): AsyncGenerator<Resendable> {
-    for await (const { record, refined } of readRefined(kafka, options.topics.refined)) {
+    for await (const { record, refined, originTopicId = id } of readRefined(kafka, options.topics.refined)) {
       if (!refined || !isChosen(refined, choice)) continue;
       const { origin } = refined;
-      if (origin.topic === options.topics.input) yield { ...record, origin, value: null, pairs: [originalOf(refined)] };
-      else otherTopics.add(origin.topic);
+      if (origin.topic !== options.topics.input) otherTopics.add(origin.topic);
+      else if (originTopicId !== id) hasEarlierTopic = true;
+      else yield { ...record, origin, value: null, pairs: [originalOf(refined)] };
     }
   }
 
-  return { ...(await resend(kafka, options, chosen)), otherTopics: [...otherTopics] };
+  return { ...(await resend(kafka, options, chosen)), otherTopics: [...otherTopics], hasEarlierTopic };
 }
 
 function isChosen({ cleanedAt, source = '', modelVersion }: RefinedRecord, choice: Choice): boolean {

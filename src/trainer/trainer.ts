@@ -6,13 +6,16 @@ import { consumeGroup, type Batch } from '../kafka/consume-group.js';
 import { waitOut } from '../kafka/errors.js';
 import { allTopics, groupOf, type Topics } from '../kafka/names.js';
 import type { InputReader } from '../kafka/pairs.js';
+import { StallWatch } from '../kafka/stall-watch.js';
 import type { Health } from '../metrics/health-server.js';
 import type { Logger } from '../metrics/logger.js';
+import { registerStalls } from '../metrics/stall-metrics.js';
 import type { TrainSettings } from '../model/types.js';
-import { L2gaError, messageOf } from '../pair/error.js';
+import { messageOf } from '../pair/error.js';
 import type { LabelledPair } from '../pair/labelled.js';
 import { currentOf } from '../store/model-ledger.js';
 import { ModelStore } from '../store/model-store.js';
+import { explainRedis, isRedisAway } from '../store/redis.js';
 import { RetrainQueue } from '../store/retrain-queue.js';
 import { Reviews } from '../store/reviews.js';
 import { Sample } from '../store/sample.js';
@@ -34,6 +37,7 @@ export interface TrainerOptions extends JobSettings, TriggerSettings, DriftSetti
   modelStore?: string;
   sampleSize: number;
   keepModels: number;
+  stallTimeout: number;
   training: TrainSettings;
   readCorpus?: CorpusReader;
   /** Called for each job, so that the file can be edited meanwhile. */
@@ -50,6 +54,7 @@ export class Trainer implements Health {
   readonly registry;
   private readonly parts: JobParts;
   private readonly drift: DriftWatch;
+  private readonly stalls: StallWatch;
   private hasDrifted = false;
   private readonly problems: { kafka?: string; redis?: string } = { kafka: 'Starting' };
 
@@ -68,10 +73,16 @@ export class Trainer implements Health {
     this.parts = { redis, log, retraining, queue: new RetrainQueue(redis, pipeline), metrics: new TrainerMetrics() };
     this.registry = this.parts.metrics.registry;
     this.drift = new DriftWatch(options);
+    this.stalls = new StallWatch(options.stallTimeout);
+    registerStalls(this.registry, this.stalls);
   }
 
   whyUnready(): string | undefined {
-    return this.problems.redis ?? this.problems.kafka;
+    return this.problems.redis ?? this.problems.kafka ?? this.stalls.problem;
+  }
+
+  whyDead(): string | undefined {
+    return this.stalls.whyDead();
   }
 
   /** Resolves once `signal` has aborted. */
@@ -82,14 +93,19 @@ export class Trainer implements Health {
     if (layout)
       await waitOut(kafka, signal, () => withAdmin(kafka, (admin) => admin.create(allTopics(topics), layout)));
     while (await this.isRedisUp(signal)) {
-      const { id } = await this.parts.retraining.sample.state();
-      const ended = new AbortController();
-      const session = AbortSignal.any([signal, ended.signal]);
-      await this.seed(session);
-      const tasks = [this.consume(id, session), runJobs(this.options, this.parts, session), this.watch(id, session)];
-      const ends = await Promise.allSettled(tasks.map((task) => task.finally(() => ended.abort())));
-      for (const end of ends) if (end.status === 'rejected') throw end.reason;
+      await waitOut(kafka, signal, () => this.serveSample(signal).catch(explainRedis('keep the sample and the jobs')));
     }
+  }
+
+  /** Resolves early if Redis has lost the sample. */
+  private async serveSample(signal: AbortSignal): Promise<void> {
+    const { id } = await this.parts.retraining.sample.state();
+    const ended = new AbortController();
+    const session = AbortSignal.any([signal, ended.signal]);
+    await this.seed(session);
+    const tasks = [this.consume(id, session), runJobs(this.options, this.parts, session), this.watch(id, session)];
+    const ends = await Promise.allSettled(tasks.map((task) => task.finally(() => ended.abort())));
+    for (const end of ends) if (end.status === 'rejected') throw end.reason;
   }
 
   /** Waits for it. False if `signal` aborts first. */
@@ -113,6 +129,7 @@ export class Trainer implements Health {
       topics: drift > 0 ? [topics.input, topics.refined] : [topics.input],
       signal,
       sessionTimeoutMs: sessionTimeout,
+      stalls: this.stalls,
       onBatch: async (batch) => (batch.topic === topics.input ? this.learn(batch) : this.measure(batch)),
       onState: (problem) => (this.problems.kafka = problem),
     });
@@ -120,9 +137,7 @@ export class Trainer implements Health {
 
   private async learn({ records }: Batch): Promise<void> {
     const changes = await changesOf(records, this.options.readInput);
-    await this.parts.retraining.sample.apply(changes, this.options.sampleSize).catch((cause: unknown) => {
-      throw new L2gaError('redis', `Cannot add to the sample in Redis: ${messageOf(cause)}`, { cause });
-    });
+    await this.parts.retraining.sample.apply(changes, this.options.sampleSize).catch(explainRedis('add to the sample'));
   }
 
   private measure({ records }: Batch): void {
@@ -161,6 +176,8 @@ export class Trainer implements Health {
         log.info({ job: await queue.request({ trigger }), trigger, pairs, newPairs }, 'Asked for a retraining');
         this.hasDrifted = false;
       } catch (error) {
+        // A store in a folder fails with the system's errors. Anything else is a bug or a newer format.
+        if (!isRedisAway(error) && !(error as NodeJS.ErrnoException).syscall) throw error;
         if (!this.problems.redis) log.warn(`Cannot read the sample or the model store: ${messageOf(error)}`);
         this.problems.redis = `Cannot read the sample or the model store: ${messageOf(error)}`;
       }

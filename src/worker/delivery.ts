@@ -11,7 +11,7 @@ export type Guarantee = 'at-least-once' | 'exactly-once';
 /** The worker's producers, and what each guarantee asks of them. */
 export class Delivery {
   /** By input partition. At least once, they are all the same producer. */
-  readonly #producers = new Map<number, Producer>();
+  #producers = new Map<number, Producer>();
 
   constructor(
     private readonly kafka: KafkaClient,
@@ -38,18 +38,20 @@ export class Delivery {
 
   /** Opens new producers for these partitions, and gives the positions to go on from where the group's may be stale. */
   async takeOver(partitions: readonly number[]): Promise<Position[]> {
-    await this.close();
+    this.close();
+    // One that was abandoned in a stall may still be connecting, and must not put its producers among the next one's.
+    const producers = (this.#producers = new Map<number, Producer>());
     const infos = await this.checkTopics();
     if (this.guarantee === 'at-least-once') {
       const shared = partitions.length > 0 && (await Producer.connect(this.kafka, infos));
-      if (shared) partitions.forEach((partition) => this.#producers.set(partition, shared));
+      if (shared) partitions.forEach((partition) => producers.set(partition, shared));
       return [];
     }
 
     // kafkajs can't tie a transaction to the group's generation, so the fence is one id for each input partition.
     const topic = this.topics.input;
     const fenced = partitions.map(async (partition) => {
-      this.#producers.set(partition, await Producer.connect(this.kafka, infos, `${this.group}.${topic}.${partition}`));
+      producers.set(partition, await Producer.connect(this.kafka, infos, `${this.group}.${topic}.${partition}`));
     });
     await Promise.allSettled(fenced);
     await Promise.all(fenced);
@@ -74,9 +76,8 @@ export class Delivery {
     return this.producerOf(batch).transact(placed, this.group, { topic, partition, offset: next });
   }
 
-  async close(): Promise<void> {
-    const producers = new Set(this.#producers.values());
+  close(): void {
+    for (const producer of this.#producers.values()) producer.close();
     this.#producers.clear();
-    await Promise.all([...producers].map((producer) => producer.close()));
   }
 }

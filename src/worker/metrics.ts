@@ -62,10 +62,10 @@ export class WorkerMetrics {
     // Summed first, since prom-client takes microseconds to find a series.
     const [pairs, findings, changes] = [new Tally(), new Tally(), new Tally()];
     const now = Date.now();
-    for (const { record, results, problems } of outcomes) {
+    for (const { record, results, problems, isDelete } of outcomes) {
       this.#latency.observe(Math.max(0, now - record.timestamp) / 1000);
       if (problems.length > 0) this.#deadLetters.inc({ stage: problems[0].stage });
-      else if (record.value === null) this.#tombstones.inc();
+      else if (isDelete) this.#tombstones.inc();
       for (const result of results) {
         const source = this.#sourceLabel(result.source || '(none)');
         pairs.add(source, String(result.noisy));

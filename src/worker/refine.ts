@@ -1,5 +1,5 @@
 import type { Encoder } from '../codec/encode-message.js';
-import { originHeader } from '../kafka/crawl-order.js';
+import { ORIGIN_TOPIC_ID_HEADER, originHeader } from '../kafka/crawl-order.js';
 import { deadLetterFor } from '../kafka/dead-letter.js';
 import type { Topics } from '../kafka/names.js';
 import { FORMAT_HEADER, type Input, type Problem } from '../kafka/pairs.js';
@@ -14,6 +14,7 @@ export interface Outcome {
   record: KafkaRecord;
   results: RefinedRecord[];
   problems: Problem[];
+  isDelete?: boolean;
 }
 
 /** `inputs[i]` is what `records[i]` holds. `amend` has the last word on each cleaned pair. */
@@ -28,8 +29,8 @@ export async function refine(
   let next = 0;
   return records.map((record, at) => {
     const { topic, partition, offset } = record;
-    const { pairs, problems } = inputs[at];
-    const outcome: Outcome = { record, results: [], problems: [...problems] };
+    const { pairs, problems, isDelete } = inputs[at];
+    const outcome: Outcome = { record, results: [], problems: [...problems], isDelete };
     pairs.forEach(({ id }, index) => {
       const result = cleaned[next++];
       const origin = pairs.length > 1 ? { topic, partition, offset, index } : { topic, partition, offset };
@@ -42,12 +43,14 @@ export async function refine(
 
 /** The records to write for an outcome, and the outcome with any result that the broker would refuse made a problem. */
 export function recordsFor(
-  { record, results, problems }: Outcome,
+  { record, results, problems, isDelete }: Outcome,
+  inputTopicId: string | undefined,
   { refined: topic, deadLetters }: Topics,
   encode: Encoder<RefinedRecord>,
   producer: Producer,
 ): Outcome & { outgoing: OutgoingRecord[] } {
-  const headers = withoutHeaders(record.headers, (name) => name === FORMAT_HEADER);
+  const headers = withoutHeaders(record.headers, (name) => name === FORMAT_HEADER || name === ORIGIN_TOPIC_ID_HEADER);
+  if (inputTopicId) headers[ORIGIN_TOPIC_ID_HEADER] = [inputTopicId];
   const outgoing: OutgoingRecord[] = [];
   const unwritable: Problem[] = [];
 
@@ -61,12 +64,13 @@ export function recordsFor(
   }
 
   // A compacted topic would refuse a tombstone with no key, and so block the partition.
-  if (!record.value && !record.key) unwritable.push({ stage: 'decode', reason: 'it has neither a key nor a value' });
-  else if (!record.value) add(record.key, null, 'the tombstone');
+  const keyless = record.value ? 'it deletes a row, but has no key' : 'it has neither a key nor a value';
+  if (isDelete && !record.key) unwritable.push({ stage: 'decode', reason: keyless });
+  else if (isDelete) add(record.key, null, 'the tombstone');
   const written = results.filter((result) =>
     add(record.key ?? identityOf(result), encode(result), `the result for pair ${result.id}`),
   );
   const all = [...problems, ...unwritable];
   if (all.length > 0) outgoing.push(deadLetterFor(record, all, deadLetters, producer));
-  return { record, results: written, problems: all, outgoing };
+  return { record, results: written, problems: all, isDelete, outgoing };
 }

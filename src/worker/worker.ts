@@ -10,7 +10,10 @@ import { consumeGroup, type Batch } from '../kafka/consume-group.js';
 import { waitOut } from '../kafka/errors.js';
 import { allTopics, groupOf, type Topics } from '../kafka/names.js';
 import { createInputReader, type Input, type InputOptions, type InputReader } from '../kafka/pairs.js';
+import { StallWatch } from '../kafka/stall-watch.js';
+import type { Health } from '../metrics/health-server.js';
 import type { Logger } from '../metrics/logger.js';
+import { registerStalls } from '../metrics/stall-metrics.js';
 import { L2gaError, messageOf } from '../pair/error.js';
 import type { RefinedRecord } from '../pair/finding.js';
 import { CleaningPool } from '../pool/pool.js';
@@ -36,6 +39,7 @@ export interface WorkerOptions {
   processes: number;
   batchSize: number;
   sessionTimeoutMs: number;
+  stallTimeoutMs: number;
   log: Logger;
   signal: AbortSignal;
 }
@@ -49,8 +53,10 @@ const LAG_INTERVAL_MS = 5000;
 const REVIEWS_INTERVAL_MS = 1000;
 
 /** From the input topic, through the cleaning processes, to the refined topic and the dead letters. */
-export class Worker {
+export class Worker implements Health {
   readonly metrics = new WorkerMetrics(() => this.whyUnready() === undefined);
+  readonly registry = this.metrics.registry;
+  readonly #stalls: StallWatch;
   readonly #group: string;
   readonly #pool: CleaningPool;
   readonly #admin: KafkaAdmin;
@@ -61,6 +67,8 @@ export class Worker {
   constructor(private readonly options: WorkerOptions) {
     const { kafka, pipeline, topics, guarantee, processes, clean, log } = options;
     this.#group = groupOf(pipeline, 'worker');
+    this.#stalls = new StallWatch(options.stallTimeoutMs);
+    registerStalls(this.registry, this.#stalls);
     this.#admin = new KafkaAdmin(kafka);
     this.#delivery = new Delivery(kafka, topics, this.#group, guarantee);
     this.#readInput = createInputReader(options.input);
@@ -74,7 +82,11 @@ export class Worker {
   whyUnready(): string | undefined {
     if (this.options.signal.aborted) return 'Stopping';
     const { broker, registry, group } = this.#problems;
-    return this.#pool.loaded ? (broker ?? registry ?? group) : 'No model yet';
+    return this.#pool.loaded ? (broker ?? registry ?? group ?? this.#stalls.problem) : 'No model yet';
+  }
+
+  whyDead(): string | undefined {
+    return this.#stalls.whyDead();
   }
 
   /** Resolves once `signal` has aborted and the batches under way are written and committed. */
@@ -89,7 +101,9 @@ export class Worker {
       const work = this.#work(Promise.race([hasModel, once(signal, 'abort')]));
       await Promise.race([work, supply.then(() => work)]);
     } finally {
-      await Promise.all([this.#delivery.close(), this.#pool.close(), this.#admin.close()]);
+      this.#delivery.close();
+      this.#admin.close();
+      await this.#pool.close();
     }
   }
 
@@ -122,9 +136,10 @@ export class Worker {
       batchSize,
       sessionTimeoutMs,
       signal,
+      stalls: this.#stalls,
       onState: (problem) => (this.#problems.group = problem),
       onAssign: (assigned) => this.#delivery.takeOver(assigned.map(({ partition }) => partition)),
-      prepare: (batch) => this.#prepare(batch),
+      prepare: (batch, unwanted) => this.#prepare(batch, unwanted),
       onBatch: (batch, prepared) => this.#write(batch, prepared, encode),
     });
   }
@@ -136,20 +151,21 @@ export class Worker {
     return createEncoder('refined-record', { format, registry: input.registry, topic: topics.refined });
   }
 
-  async #prepare(batch: Batch): Promise<Prepared> {
+  async #prepare(batch: Batch, unwanted: AbortSignal): Promise<Prepared> {
     const { reviews, clean } = this.options;
     const stopTimer = this.metrics.batchDuration.startTimer();
-    const inputs = await this.#read(batch);
+    const inputs = await this.#read(batch, unwanted);
     const amend = reviews && answerApplier(reviews.book, { options: clean, model: this.#pool.loaded?.info });
     const outcomes = await refine(batch.records, inputs, this.#pool, amend ?? ((each) => each));
     return { outcomes, stopTimer };
   }
 
   /** Waits out the schema registry here, where heartbeats go on, rather than by leaving the group. */
-  async #read({ records }: Batch): Promise<Input[]> {
-    const inputs = await waitOut(this.options.kafka, this.options.signal, () =>
+  async #read({ records }: Batch, unwanted: AbortSignal): Promise<Input[]> {
+    const inputs = await waitOut(this.options.kafka, unwanted, () =>
       Promise.all(records.map(this.#readInput)).catch((error: unknown) => {
         this.#problems.registry = messageOf(error);
+        this.#stalls.noteOutage();
         throw error;
       }),
     );
@@ -161,7 +177,7 @@ export class Worker {
   async #write(batch: Batch, { outcomes, stopTimer }: Prepared, encode: Encoder<RefinedRecord>): Promise<void> {
     const { topics, log } = this.options;
     const producer = this.#delivery.producerOf(batch);
-    const written = outcomes.map((outcome) => recordsFor(outcome, topics, encode, producer));
+    const written = outcomes.map((outcome) => recordsFor(outcome, batch.topicId, topics, encode, producer));
     const outgoing = written.flatMap((each) => each.outgoing);
     await this.#delivery.write(batch, outgoing);
     stopTimer();

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import avro from 'avsc';
 import fc from 'fast-check';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { compileSchema, decodeAvro, frame, schemaText } from '../../src/codec/avro.js';
 import { decodeRefined } from '../../src/codec/decode-message.js';
 import { createEncoder } from '../../src/codec/encode-message.js';
@@ -46,6 +46,30 @@ describe('what version 1 wrote', () => {
       cause: 'not JSON',
       original: { topic: 'l2ga.pairs', partition: 2, offset: '42', value, headers: { traceparent: ['00-ab-cd-01'] } },
     });
+  });
+
+  test('is still read by a release that writes version 2', async () => {
+    onTestFinished(() => ['pair/finding', 'codec/avro'].forEach((name) => vi.doUnmock(`../../src/${name}.js`)));
+    vi.resetModules();
+    vi.doMock('../../src/pair/finding.js', async (real) => ({ ...(await real<object>()), SCHEMA_VERSION: 2 }));
+    const kept = (name: string) => (name === 'refined-record.v1' ? String(fixture('refined-record.avsc')) : '"null"');
+    vi.doMock('../../src/codec/avro.js', async (real) => ({ ...(await real<object>()), schemaText: kept }));
+    const later = await import('../../src/codec/decode-message.js');
+    for (const name of ['json', 'bin']) expect(later.decodeRefined(fixture(`refined-record.${name}`))).toEqual(REFINED);
+  });
+
+  test('keeps fields that this release does not know, and is refused by the name of one that is damaged', () => {
+    const withFinding = (fields: object) => ({
+      ...REFINED,
+      note: 1,
+      findings: [{ ...REFINED.findings[0], ...fields }],
+    });
+    const decode = (record: object) => decodeRefined(Buffer.from(JSON.stringify(record)));
+    expect(decode(withFinding({ notes: ['why'] }))).toEqual(withFinding({ notes: ['why'] }));
+    expect(() => decode(withFinding({ verdict: 'odd' }))).toThrow('findings[0].verdict must be one of supported');
+    expect(() => decode(withFinding({ evidence: [{ start: -1 }] }))).toThrow('evidence of findings[0].start must be');
+    expect(() => decode({ ...REFINED, refinedMr: [null] })).toThrow('refinedMr[0] must be an object');
+    expect(() => decode({ ...REFINED, origin: undefined })).toThrow('origin is missing');
   });
 
   test('is told from what a later version writes', () => {
@@ -120,7 +144,7 @@ describe('the input decoders', () => {
     const words = fc.string({ unit: 'grapheme' });
     const property = fc.property(
       words,
-      fc.array(fc.record({ slot: words, value: words })),
+      fc.array(fc.record({ slot: words.filter(Boolean), value: words })),
       fc.double(),
       (text, mr, confidence) => {
         const record = { ...REFINED, text, mr, findings: [{ ...REFINED.findings[0], confidence }] };
@@ -187,7 +211,7 @@ describe('with a schema registry', () => {
     const protobuf = registry.add('other', 'message M {}', { schemaType: 'PROTOBUF' });
     const reasonOf = async (value: Buffer) => (await read(options, value)).problems[0].reason;
     expect(await reasonOf(frame(99, long(0)))).toContain('no schema with id 99');
-    expect(await reasonOf(frame(protobuf, long(0)))).toContain('is PROTOBUF');
+    expect(await reasonOf(frame(protobuf, long(0)))).toContain('it is Protobuf');
     expect(await reasonOf(fixture('pair.json'))).toContain('not Confluent-framed');
   });
 

@@ -63,6 +63,21 @@ test('two dashboards that read the same records count them once', async () => {
   expect((await overview(store, '1h')).total.pairs).toBe(150);
 });
 
+test('dashboards that share the partitions count everything, and none has to begin again', async () => {
+  const store = newStore();
+  const counters = await Promise.all([0, 1, 2].map(() => Counter.open(store)));
+  const countOwn = async (counter: Counter, partition: number) => {
+    for (let first = 0; first < 200; first += 50) {
+      const records = times(50, refined, first).map((each) => ({ ...each, origin: { ...each.origin, partition } }));
+      expect(await counter.count({ ...reading(records), offsets: { [`refined:${partition}`]: first + 50 } })).toBe(
+        true,
+      );
+    }
+  };
+  await Promise.all(counters.map(countOwn));
+  expect([(await store.snapshot()).state.total.pairs, (await overview(store, '1h')).total.pairs]).toEqual([600, 600]);
+});
+
 test('refuses to read on when Redis has lost what was counted', async () => {
   const store = newStore();
   const recorder = new Recorder(store, (await store.snapshot()).state);

@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { createEncoder } from '../../src/codec/encode-message.js';
 import { connectRedis } from '../../src/store/redis.js';
 import { startRedis } from '../support/redis-server.js';
-import { createPipeline, produce } from '../support/topics.js';
+import { createPipeline, kafkajsOf, produce } from '../support/topics.js';
 import { asMessages, refined, times } from './records.js';
 import { startDashboard } from './running.js';
 
@@ -21,7 +21,7 @@ test('totals equal the distinct committed records after a kill, redelivery and a
   await killed.counted(1);
   await killed.stop('SIGKILL');
 
-  const producer = kafka.kafkajs.producer({ transactionalId: pipeline.pipeline, idempotent: true });
+  const producer = kafkajsOf(kafka).producer({ transactionalId: pipeline.pipeline, idempotent: true });
   await producer.connect();
   const aborted = await producer.transaction();
   await aborted.send({ topic: topics.refined, messages: asMessages(times(100, laptop, 20_000)) });

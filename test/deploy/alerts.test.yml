@@ -94,3 +94,12 @@ tests:
       - { eval_time: 20m, expr: *firing }
       - { eval_time: 40m, expr: *firing, exp_samples: &none [{ labels: '{alertname="L2gaNoWorkerReady"}', value: 1 }] }
       - { eval_time: 70m, expr: *firing, exp_samples: *none }
+
+  - name: a stall that a new consumer mends is no alert, and one that lasts is
+    interval: 1m
+    input_series:
+      - { series: l2ga_worker_ready, values: 1x20 }
+      - { series: l2ga_consumer_stalled, values: 0 0 1 0 0 1x10 }
+    promql_expr_test:
+      - { eval_time: 4m, expr: *firing }
+      - { eval_time: 9m, expr: *firing, exp_samples: [{ labels: '{alertname="L2gaConsumerStalled"}', value: 1 }] }

@@ -1,148 +1,104 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { sampleCatalogue } from '../../examples/catalogue.js';
-import { KafkaAdmin } from '../../src/kafka/admin.js';
-import { waitOut } from '../../src/kafka/errors.js';
-import { allTopics, groupOf } from '../../src/kafka/names.js';
-import type { Guarantee } from '../../src/worker/delivery.js';
-import { javaRead } from '../support/java-client.js';
-import { startKafka } from '../support/kafka-server.js';
-import { sampleModelPath } from '../support/sample-model.js';
-import { startService, until, type ServiceProcess } from '../support/service-process.js';
-import { createPipeline, produce, readAll, type TestPipeline } from '../support/topics.js';
-import { audit, type Audit } from './audit.js';
+import { groupOf } from '../../src/kafka/names.js';
+import type { KafkaServer } from '../support/kafka-server.js';
+import type { RedisPair } from '../support/redis-failover.js';
+import type { Server } from '../support/server.js';
+import { administer } from '../support/topics.js';
+import { PARTITIONS, type Pipeline, type Role } from './pipeline.js';
 
-export type Fault = 'kill' | 'freeze' | 'restart';
-
-export interface FaultPlan {
-  pairs: number;
-  faults: Fault[];
-  /** Variables for the workers. */
-  env?: Record<string, string>;
-  log?(line: string): void;
-  /** Runs for each guarantee's pipeline after the audit, while the broker is still up. */
-  afterwards?(pipeline: TestPipeline, guarantee: Guarantee): Promise<void>;
+export interface Targets {
+  /** By node id, less one. */
+  brokers: KafkaServer[];
+  redis: RedisPair;
+  pipelines: Pipeline[];
+  /** Counts the rounds of faults. It picks the worker, the partition, and whose leader or coordinator is hit. */
+  turn: number;
 }
 
-export interface FaultResult extends Audit {
-  guarantee: Guarantee;
-  /** Outputs of aborted transactions, which show that faults struck in the middle of some. */
-  aborted: number;
+/** Finds its victim, and gives the blow, which resolves when the fault has ended. */
+type Fault = (targets: Targets) => Promise<() => Promise<unknown>>;
+type Blow = (server: Server, turn: number) => Promise<void>;
+
+/** Long enough for the cluster to fence a broker, and choose other leaders. */
+const OUTAGE_MS = 8000;
+/** Longer than l2ga waits for an answer from Kafka or Redis. */
+const LONG_OUTAGE_MS = 35_000;
+
+const kill: Blow = async (server) => {
+  await server.halt('SIGKILL');
+  await sleep(OUTAGE_MS / 2);
+  await server.resume();
+};
+
+const freeze: Blow = async (server, turn) => {
+  server.signal('SIGSTOP');
+  await sleep(turn % 4 === 1 ? LONG_OUTAGE_MS : OUTAGE_MS);
+  server.signal('SIGCONT');
+};
+
+/** Kafka keeps a group or a transactional id in the partition that its Java hash code picks. */
+function javaHash(name: string): number {
+  return [...name].reduce((hash, letter) => (Math.imul(hash, 31) + letter.charCodeAt(0)) | 0, 0) & 0x7fffffff;
 }
 
-const GUARANTEES: Guarantee[] = ['at-least-once', 'exactly-once'];
-const [WORKERS, PARTITIONS, SESSION_MS] = [3, 6, 4000];
-const BAD_VALUES = ['{"id": "cut short", "text": "A lap', '{"text": "A laptop", "mr": 7}', '\xff\xfe\x00'];
+/** Hits the leader of a partition. The partition's number is taken modulo their count. */
+function onLeader(blow: Blow, partitionOf: (pipeline: Pipeline, targets: Targets) => [string, number]): Fault {
+  return async (targets) => {
+    const { brokers, pipelines, turn } = targets;
+    const pipeline = pipelines[turn % pipelines.length];
+    const [topic, number] = partitionOf(pipeline, targets);
+    const { topics } = await administer(pipeline.setUp.kafka, (admin) => admin.fetchTopicMetadata({ topics: [topic] }));
+    const { partitions } = topics[0];
+    const { leader } = partitions.find(({ partitionId }) => partitionId === number % partitions.length)!;
+    return () => blow(brokers[leader - 1], turn);
+  };
+}
 
-/** Each key comes about five times, as re-crawls do, and every hundredth record is bad. */
-function inputRecords(count: number) {
-  return sampleCatalogue(count, 4).map(({ text, mr }, index) => {
-    const id = `sku-${index % Math.ceil(count / 5)}`;
-    if (index % 100 !== 99) return { key: id, value: Buffer.from(JSON.stringify({ id, text, mr })) };
-    return { key: id, value: Buffer.from(BAD_VALUES[index % 3], 'latin1'), headers: { bad: ['yes'] } };
+const inputLeader = (blow: Blow) => onLeader(blow, ({ setUp }, { turn }) => [setUp.topics.input, turn]);
+const groupCoordinator = (blow: Blow) =>
+  onLeader(blow, ({ setUp }) => ['__consumer_offsets', javaHash(groupOf(setUp.pipeline, 'worker'))]);
+const transactionCoordinator = (blow: Blow) =>
+  onLeader(blow, (_, { pipelines, turn }) => {
+    const { pipeline, topics } = pipelines.find(({ settings }) => settings.guarantee === 'exactly-once')!.setUp;
+    return ['__transaction_state', javaHash(`${groupOf(pipeline, 'worker')}.${topics.input}.${turn % PARTITIONS}`)];
   });
+
+function inEachPipeline(blow: (pipeline: Pipeline, worker: Role) => Promise<unknown>): Fault {
+  return async ({ pipelines, turn }) =>
+    () =>
+      Promise.all(pipelines.map((pipeline) => blow(pipeline, turn % 2 ? 'worker 2' : 'worker 1')));
 }
 
-/** One pipeline and its workers. A worker that ends by itself fails the run. */
-class Crew {
-  readonly workers: ServiceProcess[];
-  private readonly admin: KafkaAdmin;
-
-  constructor(
-    readonly guarantee: Guarantee,
-    readonly setUp: TestPipeline,
-    private readonly start: () => ServiceProcess,
-  ) {
-    this.workers = Array.from({ length: WORKERS }, start);
-    this.admin = new KafkaAdmin(setUp.kafka);
-  }
-
-  async lag(): Promise<number> {
-    const ended = this.workers.find((worker) => !worker.isRunning());
-    const how = ended?.child.signalCode ?? ended?.child.exitCode;
-    if (ended) throw new Error(`A worker ended unasked (${how}):\n${ended.lines.slice(-10).join('\n')}`);
-    const { kafka, pipeline, topics } = this.setUp;
-    const ask = () => this.admin.lag(groupOf(pipeline, 'worker'), topics.input);
-    const partitions = (await waitOut(kafka, AbortSignal.timeout(120_000), ask))!;
-    return partitions.reduce((sum, { lag }) => sum + lag, 0);
-  }
-
-  async drained(): Promise<void> {
-    await until('the backlog to be cleaned', async () => (await sleep(200), (await this.lag()) === 0), 600_000);
-  }
-
-  /** Waits for a worker to write a batch, so that a fault finds it busy with the next. */
-  async busyWorker(): Promise<number> {
-    const counts = () => Promise.all(this.workers.map((worker) => worker.metric('l2ga_pairs_total')));
-    const before = await counts();
-    const found = await until('a worker to write', async () => {
-      const busy = (await counts()).findIndex((count, at) => count > before[at]);
-      return busy >= 0 || (await this.lag()) === 0 ? [Math.max(busy, 0)] : undefined;
-    });
-    return found[0];
-  }
-
-  async kill(index: number): Promise<void> {
-    await this.workers[index].stop('SIGKILL');
-    this.workers[index] = this.start();
-  }
-
-  /** It wakes, holding its old batches, only when the others have taken its partitions and moved on. */
-  async freeze(index: number): Promise<void> {
-    this.workers[index].child.kill('SIGSTOP');
-    await Promise.all([sleep(SESSION_MS + 1500), this.drained()]);
-    this.workers[index].child.kill('SIGCONT');
-  }
-
-  async stop(signal: NodeJS.Signals) {
-    await this.admin.close();
-    return Promise.all(this.workers.map((worker) => worker.stop(signal)));
-  }
+async function replace(pipeline: Pipeline, role: Role): Promise<void> {
+  await pipeline.services.get(role)!.stop('SIGKILL');
+  pipeline.start(role);
 }
 
-/** Runs both guarantees side by side on a broker of its own. Each fault follows a burst of records. */
-export async function runFaults({ pairs, faults, env, log, afterwards }: FaultPlan): Promise<FaultResult[]> {
-  const [model, broker] = await Promise.all([sampleModelPath(), startKafka()]);
-  const crews: Crew[] = [];
-  const eachCrew = <T>(action: (crew: Crew) => Promise<T>) => Promise.all(crews.map(action));
-  try {
-    for (const guarantee of GUARANTEES) {
-      const setUp = await createPipeline({ brokers: broker.brokers, partitions: PARTITIONS });
-      const settings = ['--delivery', guarantee, '--session-timeout', `${SESSION_MS}ms`, '--batch-size', '25'];
-      const args = ['worker', ...setUp.flags, '--model', model, '--processes', '1', ...settings];
-      crews.push(new Crew(guarantee, setUp, () => startService(args, env)));
-    }
-    await eachCrew(({ workers }) => Promise.all(workers.map((worker) => worker.ready())));
+export const FAULTS = {
+  'kill a worker': inEachPipeline(replace),
+  'kill a leader': inputLeader(kill),
+  'fail Redis over': async ({ redis }) => redis.failOver,
+  'freeze the group coordinator': groupCoordinator(freeze),
+  // It wakes holding its old batches, after the other has taken its partitions.
+  'freeze a worker': inEachPipeline(async ({ services, settings }, worker) => {
+    services.get(worker)!.child.kill('SIGSTOP');
+    await sleep(settings.sessionTimeoutMs + 3000);
+    services.get(worker)!.child.kill('SIGCONT');
+  }),
+  'kill Redis':
+    async ({ redis, turn }) =>
+    () =>
+      kill(redis.primary(), turn),
+  'kill the group coordinator': groupCoordinator(kill),
+  'kill the trainer and the dashboard': inEachPipeline((pipeline) =>
+    Promise.all([replace(pipeline, 'trainer'), replace(pipeline, 'dashboard')]),
+  ),
+  'freeze a leader': inputLeader(freeze),
+  'freeze Redis':
+    async ({ redis, turn }) =>
+    () =>
+      freeze(redis.primary(), turn),
+  'kill a transaction coordinator': transactionCoordinator(kill),
+} satisfies Record<string, Fault>;
 
-    const records = inputRecords(pairs);
-    const burstSize = Math.ceil(pairs / faults.length);
-    for (const [round, fault] of faults.entries()) {
-      log?.(`${round + 1} of ${faults.length}: ${fault}`);
-      const burst = records.slice(round * burstSize, (round + 1) * burstSize);
-      await eachCrew(async (crew) => {
-        await produce(crew.setUp.kafka, crew.setUp.topics.input, burst);
-        const index = await crew.busyWorker();
-        if (fault !== 'restart') await crew[fault](index);
-      });
-      if (fault !== 'restart') continue;
-      await broker.halt('SIGKILL');
-      await broker.resume();
-      await eachCrew((crew) => crew.lag());
-    }
-    await eachCrew((crew) => crew.drained());
-    await eachCrew(({ workers }) => Promise.all(workers.map((worker) => worker.ready())));
-    const statuses = (await eachCrew((crew) => crew.stop('SIGTERM'))).flat();
-    if (statuses.some((status) => status !== 0)) throw new Error(`SIGTERM gave the statuses ${statuses}`);
-
-    const topics = crews.flatMap(({ setUp }) => allTopics(setUp.topics));
-    const read = await javaRead(broker.brokers, topics);
-    return await eachCrew(async ({ guarantee, setUp }) => {
-      const written = await readAll(setUp.kafka, setUp.topics.refined, { uncommitted: true });
-      const aborted = written.length - read.filter(({ topic }) => topic === setUp.topics.refined).length;
-      await afterwards?.(setUp, guarantee);
-      return { guarantee, ...audit(read, setUp.topics), aborted };
-    });
-  } finally {
-    await eachCrew((crew) => crew.stop('SIGKILL'));
-    await broker.stop();
-  }
-}
+export type FaultName = keyof typeof FAULTS;

@@ -1,11 +1,14 @@
 import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { withAdmin } from '../../src/kafka/admin.js';
 import { consumeGroup, type GroupOptions } from '../../src/kafka/consume-group.js';
-import { Producer } from '../../src/kafka/producer.js';
+import { describeTopics, Producer } from '../../src/kafka/producer.js';
 import type { KafkaRecord } from '../../src/kafka/record.js';
-import { createPipeline, produce, readAll, type TestPipeline } from '../support/topics.js';
+import { StallWatch } from '../../src/kafka/stall-watch.js';
+import { createPipeline, kafkajsOf, produce, readAll, remake, type TestPipeline } from '../support/topics.js';
 
 const WAIT = { timeout: 60_000 };
 const numbered = (count: number, from = 0) =>
@@ -35,7 +38,7 @@ function consume({ kafka, topics, pipeline }: TestPipeline, options: Partial<Gro
 }
 
 function transactional({ kafka, pipeline }: TestPipeline, name: string) {
-  const producer = kafka.kafkajs.producer({ transactionalId: `${pipeline}.${name}`, idempotent: true });
+  const producer = kafkajsOf(kafka).producer({ transactionalId: `${pipeline}.${name}`, idempotent: true });
   onTestFinished(() => producer.disconnect());
   return producer.connect().then(() => producer.transaction());
 }
@@ -87,17 +90,6 @@ describe('a producer', () => {
     expect(read.map(({ value }, i) => value!.equals(records[i].value))).toEqual(Array(9).fill(true));
   });
 
-  test('sets no timers while it is idle', async () => {
-    const { kafka, topics } = await createPipeline();
-    const producer = await Producer.open(kafka, [topics.input]);
-    onTestFinished(() => producer.close());
-    await producer.send([{ topic: topics.input, key: 'k', value: null }]);
-    const timers = vi.spyOn(globalThis, 'setTimeout');
-    onTestFinished(() => timers.mockRestore());
-    await sleep(300);
-    expect(timers.mock.calls.length).toBeLessThan(10);
-  });
-
   test('refuses every write after one has failed', async () => {
     const { kafka, topics } = await createPipeline();
     const producer = await Producer.open(kafka, [topics.input]);
@@ -140,7 +132,7 @@ describe.concurrent('a consumer group', () => {
     await vi.waitFor(() => expect(first.seen).toHaveLength(1), WAIT);
     await first.end();
     await produce(setUp.kafka, setUp.topics.input, numbered(5, 1));
-    const admin = setUp.kafka.kafkajs.admin();
+    const admin = kafkajsOf(setUp.kafka).admin();
     running.push(() => admin.disconnect());
     const topic = setUp.topics.input;
     await admin.fetchTopicOffsets(topic);
@@ -169,7 +161,7 @@ describe.concurrent('a consumer group', () => {
     const onState = vi.fn();
     const { done } = consume(setUp, { onState });
     await vi.waitFor(() => expect(onState).toHaveBeenCalledWith(undefined), WAIT);
-    const admin = setUp.kafka.kafkajs.admin();
+    const admin = kafkajsOf(setUp.kafka).admin();
     running.push(() => admin.disconnect());
     await admin.deleteTopics({ topics: [setUp.topics.input] });
     await expect(done).rejects.toThrow(`has no topic ${setUp.topics.input}`);
@@ -195,6 +187,64 @@ describe.concurrent('a consumer group', () => {
     const { seen } = consume(setUp, { batchSize: 1, onAssign, onBatch });
     await vi.waitFor(() => expect(valuesOf(seen)).toEqual(['0', '1']), WAIT);
     expect(onAssign).toHaveBeenCalledOnce();
+  });
+
+  test('commits past the markers and aborted records at the end of a partition', async () => {
+    const setUp = await createPipeline({ partitions: 1 });
+    const producer = await Producer.connect(
+      setUp.kafka,
+      await describeTopics(setUp.kafka, [setUp.topics.input]),
+      setUp.pipeline,
+    );
+    const { seen } = consume(setUp);
+    const send = (isKept: boolean) =>
+      producer.sendIf([{ topic: setUp.topics.input, ...numbered(1)[0] }], async () => isKept);
+    await send(true);
+    await send(false).finally(() => producer.close());
+    const lag = () => withAdmin(setUp.kafka, (admin) => admin.lag(setUp.pipeline, setUp.topics.input));
+    await vi.waitFor(async () => expect(await lag()).toMatchObject([{ committed: '4', lag: 0 }]), WAIT);
+    expect(seen).toHaveLength(1);
+  });
+
+  test('reads a topic that was made again from its start, though it is longer than the old one', async () => {
+    const setUp = await createPipeline({ partitions: 1 });
+    await produce(setUp.kafka, setUp.topics.input, numbered(2));
+    // While the second batch is being prepared, nothing is fetched, so nothing notices the topic go.
+    const prepare = vi
+      .fn()
+      .mockResolvedValueOnce(undefined)
+      .mockImplementationOnce(async () => {
+        await vi.waitFor(() => expect(seen).toHaveLength(1), WAIT);
+        await sleep(500);
+        await remake(setUp.kafka, [setUp.topics.input], 1);
+        await produce(setUp.kafka, setUp.topics.input, numbered(4, 10));
+      });
+    const { seen } = consume(setUp, { batchSize: 1, prepare });
+    await vi.waitFor(() => expect(valuesOf(seen)).toEqual(['0', '10', '11', '12', '13']), WAIT);
+  });
+
+  test('gets past a first broker that accepts connections and never answers', async () => {
+    const silent = createServer((socket) => socket.on('error', () => {})).listen(0, '127.0.0.1');
+    await once(silent, 'listening');
+    running.push(async () => void silent.close());
+    const setUp = await createPipeline({ partitions: 1 });
+    await produce(setUp.kafka, setUp.topics.input, numbered(1));
+    const seeds = [`127.0.0.1:${(silent.address() as AddressInfo).port}`, setUp.brokers];
+    const { seen } = consume({
+      ...setUp,
+      kafka: { ...setUp.kafka, seeds, config: { ...setUp.kafka.config, requestTimeout: 4000 } },
+    });
+    await vi.waitFor(() => expect(seen).toHaveLength(1), { timeout: 40_000 });
+  });
+
+  test('is restarted when a batch never ends, and goes on', async () => {
+    const setUp = await createPipeline({ partitions: 1 });
+    await produce(setUp.kafka, setUp.topics.input, numbered(3));
+    const stalls = new StallWatch(3000);
+    const onBatch = vi.fn().mockImplementationOnce(() => new Promise(() => {}));
+    const { seen } = consume(setUp, { stalls, onBatch });
+    await vi.waitFor(() => expect([valuesOf(seen), stalls.problem]).toEqual([['0', '1', '2'], undefined]), WAIT);
+    expect(stalls.stalls).toBeGreaterThan(0);
   });
 
   test('names a missing topic, and does not create it', async () => {

@@ -4,7 +4,7 @@ import { createInputReader } from '../../src/kafka/pairs.js';
 import type { KafkaRecord } from '../../src/kafka/record.js';
 import { resend } from '../../src/kafka/resend.js';
 import type { Pair } from '../../src/pair/pair.js';
-import { createPipeline, produce, readAll } from '../support/topics.js';
+import { createPipeline, kafkajsOf, produce, readAll } from '../support/topics.js';
 
 const readInput = createInputReader({ format: 'json' });
 const crawl = (id: string | undefined, text: string, fields = {}) => ({ id, text, mr: [], ...fields });
@@ -110,7 +110,7 @@ test('finds in the refined topic a newer crawl or tombstone that the input topic
     message('a', refined(newer, records[3])),
     { ...tombstone, headers: originHeader(records[4]) },
   ]);
-  const admin = kafka.kafkajs.admin();
+  const admin = kafkajsOf(kafka).admin();
   await admin.connect();
   await admin.fetchTopicOffsets(topics.input);
   await admin.deleteTopicRecords({ topic: topics.input, partitions: [{ partition: 0, offset: '-1' }] });

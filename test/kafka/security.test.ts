@@ -1,14 +1,15 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { AclOperationTypes as Operation, AclResourceTypes as Resource } from 'kafkajs';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { withAdmin } from '../../src/kafka/admin.js';
 import { kafkaClient, type KafkaSettings } from '../../src/kafka/client.js';
-import { startKafka, type KafkaServer } from '../support/kafka-server.js';
+import { java, kafkaClassPath } from '../support/install.js';
+import { LIGHT_JVM, startKafka, type KafkaServer } from '../support/kafka-server.js';
 import { dataFolder } from '../support/server.js';
-import { createPipeline, produce } from '../support/topics.js';
-import { drained, json, pairNamed, startWorker } from '../worker/set-up.js';
+import { createPipeline, kafkajsOf, produce } from '../support/topics.js';
+import { drained, json, l2ga, pairNamed, startWorker } from '../worker/set-up.js';
 
 const PASSWORD = 'kafka-s3cret';
 let folder: string;
@@ -29,10 +30,16 @@ beforeAll(async () => {
   certify('client', ...signed);
   writeFileSync(file('keystore.pem'), ['server.key', 'server.pem'].map((name) => readFileSync(file(name))).join(''));
 
+  const compile = ['-m', 'jdk.compiler/com.sun.tools.javac.Main', '-d', folder, 'test/kafka/ClusterCheck.java'];
+  const jars = dirname(await kafkaClassPath());
+  const clients = readdirSync(jars).find((name) => name.startsWith('kafka-clients'))!;
+  execFileSync(await java(), [...LIGHT_JVM, ...compile, '-cp', join(jars, clients)]);
+
   const login = (mechanism: string, module: string, options = '') => ({
     [`listener.name.login.${mechanism}.sasl.jaas.config`]: `org.apache.kafka.common.security.${module} required ${options};`,
   });
   broker = await startKafka({
+    classPath: folder,
     listeners: { MUTUAL: 'SSL', LOGIN: 'SASL_SSL' },
     format: ['256', '512'].flatMap((bits) => ['--add-scram', `SCRAM-SHA-${bits}=[name=worker,password=${PASSWORD}]`]),
     properties: {
@@ -46,6 +53,7 @@ beforeAll(async () => {
       ...login('scram-sha-256', 'scram.ScramLoginModule'),
       ...login('scram-sha-512', 'scram.ScramLoginModule'),
       ...login('oauthbearer', 'oauthbearer.OAuthBearerLoginModule', 'unsecuredLoginStringClaim_sub="broker"'),
+      'listener.name.login.oauthbearer.sasl.server.callback.handler.class': 'ClusterCheck',
       'authorizer.class.name': 'org.apache.kafka.metadata.authorizer.StandardAuthorizer',
       'super.users': 'User:ANONYMOUS',
     },
@@ -95,6 +103,18 @@ test('oauthbearer reads the token file anew for each connection', async () => {
   expect(await withAdmin(kafka, (admin) => admin.brokerCount())).toBe(1);
 });
 
+test('oauthbearer sends its extensions, which the broker judges', async () => {
+  const login = ['--tls-ca', file('ca.pem'), '--sasl-mechanism', 'oauthbearer', '--sasl-token-file', file('token')];
+  const doctor = (extensions: string) =>
+    l2ga(['doctor', '--brokers', broker.listeners.LOGIN, ...login], '', { L2GA_SASL_EXTENSIONS: extensions });
+  const [right, wrong, malformed] = await Promise.all(
+    ['identityPoolId=pool-1,logicalCluster=lkc-ours', 'logicalCluster=lkc-other', 'auth=Bearer x'].map(doctor),
+  );
+  expect(right.stdout).toMatch(/ok +Kafka +1 broker/);
+  expect(wrong.stdout).toMatch(/fail +Kafka .*refused/);
+  expect([malformed.status, malformed.stderr]).toEqual([2, expect.stringContaining('NAME=VALUE')]);
+});
+
 test('a worker needs only the documented ACLs, logs no secret, and is unready while the broker is away', async () => {
   const setUp = await createPipeline({ brokers: broker.brokers });
   const { pipeline, topics, kafka } = setUp;
@@ -103,16 +123,25 @@ test('a worker needs only the documented ACLs, logs no secret, and is unready wh
     topics.input,
     [json(pairNamed('a')), Buffer.from('{')].map((value) => ({ key: 'k', value })),
   );
-  const admin = kafka.kafkajs.admin();
+  const admin = kafkajsOf(kafka).admin();
   onTestFinished(() => admin.disconnect());
+  const prefixedAllow = { resourcePatternType: 4, permissionType: 3, principal: 'User:worker', host: '*' };
   const allow = (resourceType: Resource, resourceName: string, operation: Operation) => {
-    const prefixedAllow = { resourcePatternType: 4, permissionType: 3, principal: 'User:worker', host: '*' };
     return admin.createAcls({ acl: [{ resourceType, resourceName, operation, ...prefixedAllow }] });
   };
   const login = ['--tls-ca', file('ca.pem'), '--sasl-mechanism', 'scram-sha-512', '--sasl-username', 'worker'];
   const flags = ['--brokers', broker.listeners.LOGIN, '--pipeline', pipeline, ...login, '--sasl-password', PASSWORD];
   const start = () => startWorker({ flags }, ['--delivery', 'exactly-once', '--log-level', 'debug']);
 
+  const failures = async () =>
+    (await l2ga(['doctor', ...flags, '--delivery', 'exactly-once'])).stdout.match(/^fail.*/gm);
+
+  await allow(Resource.TOPIC, pipeline, Operation.DESCRIBE);
+  await allow(Resource.GROUP, pipeline, Operation.DESCRIBE);
+  expect((await failures())!.join('\n')).toMatch(/grant Read\n.*grant Write\n.*grant Write\n.*GROUP_AUTHORIZATION/);
+  await admin.deleteAcls({
+    filters: [{ ...prefixedAllow, resourceType: Resource.ANY, operation: Operation.DESCRIBE }],
+  });
   await allow(Resource.TOPIC, topics.input, Operation.READ);
   await allow(Resource.TOPIC, topics.refined, Operation.WRITE);
   await allow(Resource.TOPIC, topics.deadLetters, Operation.WRITE);
@@ -120,8 +149,10 @@ test('a worker needs only the documented ACLs, logs no secret, and is unready wh
   const denied = await start();
   expect(await denied.exited).toBe(1);
   expect(denied.lines.at(-1)).toContain('TRANSACTIONAL_ID_AUTHORIZATION_FAILED');
+  expect(await failures()).toEqual([expect.stringContaining('TRANSACTIONAL_ID_AUTHORIZATION_FAILED')]);
 
   await allow(Resource.TRANSACTIONAL_ID, `${pipeline}.worker.`, Operation.WRITE);
+  expect(await failures()).toBeNull();
   const worker = await start();
   const { refined, letters } = await drained(setUp, worker);
   expect([refined.length, letters.length]).toEqual([1, 1]);

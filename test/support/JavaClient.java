@@ -15,6 +15,7 @@ public class JavaClient {
   public static void main(String[] args) throws Exception {
     List<String> rest = List.of(args).subList(2, args.length);
     if (args[0].equals("produce")) produce(args[1], rest.get(0), rest.subList(1, rest.size()));
+    else if (args[0].equals("witness")) witness(args[1], rest);
     else dump(args[1], rest);
   }
 
@@ -33,28 +34,56 @@ public class JavaClient {
     }
   }
 
-  /** Prints each committed record as "topic partition offset key value name:value...", with bytes in Base64. */
+  /** Prints the topics' committed records, up to their present ends. */
   static void dump(String brokers, List<String> topics) {
-    Map<String, Object> config = Map.of("bootstrap.servers", brokers, "isolation.level", "read_committed");
-    var out = new PrintStream(new BufferedOutputStream(System.out));
-    try (var consumer = new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
-      List<TopicPartition> partitions = new ArrayList<>();
-      for (String topic : topics) {
-        consumer.partitionsFor(topic).forEach(info -> partitions.add(new TopicPartition(topic, info.partition())));
-      }
-      consumer.assign(partitions);
-      consumer.seekToBeginning(partitions);
-      var ends = consumer.endOffsets(partitions);
-      while (partitions.stream().anyMatch(each -> consumer.position(each) < ends.get(each))) {
-        for (var record : consumer.poll(Duration.ofMillis(200))) {
-          out.print(record.topic() + " " + record.partition() + " " + record.offset());
-          out.print(" " + base64(record.key()) + " " + base64(record.value()));
-          for (Header header : record.headers()) out.print(" " + header.key() + ":" + base64(header.value()));
-          out.println();
-        }
-      }
+    try (var consumer = consumerOf(brokers, topics)) {
+      var ends = consumer.endOffsets(consumer.assignment());
+      while (ends.keySet().stream().anyMatch(each -> consumer.position(each) < ends.get(each))) print(consumer);
     }
-    out.flush();
+  }
+
+  /** Prints the topics' committed records as they come, and sends each line of stdin, "TOPIC KEY BASE64 [HEADER]". */
+  static void witness(String brokers, List<String> topics) throws Exception {
+    var consumer = consumerOf(brokers, topics);
+    var reader = new Thread(() -> { while (true) print(consumer); });
+    reader.setUncaughtExceptionHandler((thread, error) -> { error.printStackTrace(); System.exit(1); });
+    reader.start();
+    Map<String, Object> config = Map.of("bootstrap.servers", brokers, "request.timeout.ms", 5000);
+    var producer = new KafkaProducer<>(config, new StringSerializer(), new ByteArraySerializer());
+    var lines = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    for (String line; (line = lines.readLine()) != null; ) {
+      String[] fields = line.split(" ");
+      var record = new ProducerRecord<>(fields[0], fields[1], Base64.getDecoder().decode(fields[2]));
+      if (fields.length > 3) record.headers().add(fields[3], "yes".getBytes(UTF_8));
+      producer.send(record);
+    }
+    System.exit(0);
+  }
+
+  static KafkaConsumer<byte[], byte[]> consumerOf(String brokers, List<String> topics) {
+    Map<String, Object> config =
+        Map.of("bootstrap.servers", brokers, "isolation.level", "read_committed", "request.timeout.ms", 5000);
+    var consumer = new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    List<TopicPartition> partitions = new ArrayList<>();
+    for (String topic : topics) {
+      consumer.partitionsFor(topic).forEach(info -> partitions.add(new TopicPartition(topic, info.partition())));
+    }
+    consumer.assign(partitions);
+    consumer.seekToBeginning(partitions);
+    return consumer;
+  }
+
+  /** One poll's records, each as "topic partition offset key value name:value...", with bytes in Base64. */
+  static void print(KafkaConsumer<byte[], byte[]> consumer) {
+    var out = new StringBuilder();
+    for (var record : consumer.poll(Duration.ofMillis(200))) {
+      out.append(record.topic() + " " + record.partition() + " " + record.offset());
+      out.append(" " + base64(record.key()) + " " + base64(record.value()));
+      for (Header header : record.headers()) out.append(" " + header.key() + ":" + base64(header.value()));
+      out.append("\n");
+    }
+    System.out.print(out);
+    System.out.flush();
   }
 
   static String base64(byte[] bytes) {

@@ -1,13 +1,12 @@
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
+import { cp, mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 
 const run = promisify(execFile);
 
-const KAFKA_VERSION = '4.1.1';
 export const CACHE = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'l2ga');
 
 function onPath(name: string): string | undefined {
@@ -22,11 +21,13 @@ interface Packages {
   conda: string;
   /** Whether a copy that is already here will do. */
   accepts?: (path: string) => Promise<boolean>;
+  /** In place of the cache. */
+  folder?: string;
 }
 
 /** The path of a program: from PATH, else from conda-forge into the cache, else from Debian. */
-export async function program(name: string, { debian, conda, accepts }: Packages): Promise<string> {
-  const prefix = join(CACHE, 'programs', name);
+export async function program(name: string, { debian, conda, accepts, folder = CACHE }: Packages): Promise<string> {
+  const prefix = join(folder, 'programs', name);
   const find = async () => {
     for (const path of [onPath(name), join(prefix, 'bin', name)]) {
       if (path && existsSync(path) && (!accepts || (await accepts(path)))) return path;
@@ -75,38 +76,34 @@ export function java(): Promise<string> {
   });
 }
 
-/** The class path of Apache Kafka's broker and Java client, fetched from Maven Central on first use. */
-export async function kafkaClassPath(): Promise<string> {
-  const jars = join(CACHE, `kafka-${KAFKA_VERSION}`);
-  if (!existsSync(jars)) {
-    const maven = await program('mvn', { debian: 'maven', conda: 'maven' });
-    console.error(`Fetching Apache Kafka ${KAFKA_VERSION} from Maven Central...`);
-    await mkdir(CACHE, { recursive: true });
-    const scratch = await mkdtemp(`${jars}-`);
-    try {
-      await writeFile(join(scratch, 'pom.xml'), POM);
-      const env = { ...process.env, PATH: [join(await java(), '..'), process.env.PATH].join(delimiter) };
-      await run(maven, ['-q', '-B', 'dependency:copy-dependencies', '-DoutputDirectory=jars'], { cwd: scratch, env });
-      await rename(join(scratch, 'jars'), jars);
-    } catch (error) {
-      // Another test process may have finished the same download first.
-      if (!existsSync(jars)) throw new Error(`Maven could not fetch Kafka: ${error.stdout ?? ''}`, { cause: error });
-    } finally {
-      await rm(scratch, { recursive: true, force: true });
-    }
+/** Runs Maven on first use, and gives the folder that it built. It is cached by `name`, which should hold a version. */
+export async function mavenBuild(name: string, project: URL, ...goals: string[]): Promise<string> {
+  const built = join(CACHE, name);
+  if (existsSync(built)) return built;
+  const maven = await program('mvn', { debian: 'maven', conda: 'maven' });
+  console.error(`Fetching ${name} from Maven Central...`);
+  await mkdir(CACHE, { recursive: true });
+  const scratch = await mkdtemp(`${built}-`);
+  try {
+    await cp(project, scratch, { recursive: true });
+    const env = { ...process.env, PATH: [join(await java(), '..'), process.env.PATH].join(delimiter) };
+    await run(maven, ['-q', '-B', ...goals], { cwd: scratch, env });
+    await rename(join(scratch, 'target'), built);
+  } catch (error) {
+    // Another test process may have finished the same download first.
+    if (!existsSync(built)) throw new Error(`Maven could not fetch ${name}: ${error.stdout ?? ''}`, { cause: error });
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
   }
-  return join(jars, '*');
+  return built;
 }
 
-const POM = `<project>
-  <modelVersion>4.0.0</modelVersion>
-  <groupId>l2ga</groupId><artifactId>test-broker</artifactId><version>1</version>
-  <dependencies>
-    <dependency>
-      <groupId>org.apache.kafka</groupId><artifactId>kafka_2.13</artifactId><version>${KAFKA_VERSION}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId><artifactId>slf4j-simple</artifactId><version>1.7.36</version>
-    </dependency>
-  </dependencies>
-</project>`;
+/** The class path of all that a Maven project depends on. */
+export async function classPathOf(name: string, project: URL): Promise<string> {
+  return join(await mavenBuild(name, project, 'dependency:copy-dependencies', '-DoutputDirectory=target'), '*');
+}
+
+/** Apache Kafka's broker and Java client. */
+export function kafkaClassPath(): Promise<string> {
+  return classPathOf('kafka-4.1.1', new URL('kafka', import.meta.url));
+}

@@ -1,4 +1,5 @@
-import { execFile } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
+import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { java, kafkaClassPath } from './install.js';
@@ -6,9 +7,12 @@ import { LIGHT_JVM } from './kafka-server.js';
 
 const SOURCE = fileURLToPath(new URL('JavaClient.java', import.meta.url));
 
+async function jvmArguments(): Promise<string[]> {
+  return [...LIGHT_JVM, '-Dorg.slf4j.simpleLogger.defaultLogLevel=error', '-cp', await kafkaClassPath(), SOURCE];
+}
+
 async function runJavaClient(args: string[], input = ''): Promise<string> {
-  const jvm = [...LIGHT_JVM, '-Dorg.slf4j.simpleLogger.defaultLogLevel=warn', '-cp', await kafkaClassPath()];
-  const running = promisify(execFile)(await java(), [...jvm, SOURCE, ...args], {
+  const running = promisify(execFile)(await java(), [...(await jvmArguments()), ...args], {
     maxBuffer: 2 ** 29,
     timeout: 600_000,
   });
@@ -23,12 +27,28 @@ export async function javaProduce(brokers: string, topic: string, codecs: string
 
 /** The committed records of the topics, each partition in order. */
 export async function javaRead(brokers: string, topics: string[]) {
-  const text = (base64: string) => Buffer.from(base64, 'base64').toString('latin1');
-  const lines = (await runJavaClient(['dump', brokers, ...topics])).split('\n').filter(Boolean);
-  return lines.map((line) => {
-    const [topic, partition, offset, key, value, ...rest] = line.split(' ');
-    const headers = Object.fromEntries(rest.map((header) => header.split(':')).map(([name, it]) => [name, text(it)]));
-    return { topic, partition, offset, key: text(key), value: text(value), headers };
-  });
+  return (await runJavaClient(['dump', brokers, ...topics])).split('\n').filter(Boolean).map(parseRecord);
 }
-export type JavaRecord = Awaited<ReturnType<typeof javaRead>>[number];
+
+/** Reads the topics' committed records as they come, and sends records with an idempotent producer. */
+export async function javaWitness(brokers: string, topics: string[], onRecord: (record: JavaRecord) => void) {
+  const child = spawn(await java(), [...(await jvmArguments()), 'witness', brokers, ...topics], {
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
+  createInterface(child.stdout).on('line', (line) => onRecord(parseRecord(line)));
+  return {
+    send: (topic: string, key: string, value: Buffer, header = '') =>
+      void child.stdin.write(`${topic} ${key} ${value.toString('base64')} ${header}\n`),
+    /** It also ends by itself when this process does. */
+    stop: () => void child.stdin.end(),
+  };
+}
+export type JavaWitness = Awaited<ReturnType<typeof javaWitness>>;
+
+function parseRecord(line: string) {
+  const text = (base64: string) => Buffer.from(base64, 'base64').toString('latin1');
+  const [topic, partition, offset, key, value, ...rest] = line.split(' ');
+  const headers = Object.fromEntries(rest.map((header) => header.split(':')).map(([name, it]) => [name, text(it)]));
+  return { topic, partition, offset, key: text(key), value: text(value), headers };
+}
+export type JavaRecord = ReturnType<typeof parseRecord>;

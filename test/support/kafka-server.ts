@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import { java, kafkaClassPath } from './install.js';
 import { dataFolder, freePort, type Server, startServer } from './server.js';
@@ -22,20 +22,47 @@ export interface KafkaServerOptions {
   properties?: Record<string, string | number | boolean>;
   /** Further arguments of the storage tool, such as `--add-scram`. */
   format?: string[];
+  /** A folder of further classes. */
+  classPath?: string;
 }
 
 /** A one-node KRaft broker of the caller's own. */
 export async function startKafka(options: KafkaServerOptions = {}): Promise<KafkaServer> {
-  const [command, classPath, folder] = [await java(), await kafkaClassPath(), await dataFolder('kafka')];
+  return startNode(1, [`127.0.0.1:${await freePort()}`], options);
+}
+
+/** Three brokers, which are also the controllers. Every topic has three replicas, and needs two to take a write. */
+export async function startCluster(): Promise<KafkaServer[]> {
+  const controllers = (await Promise.all([freePort(), freePort(), freePort()])).map((port) => `127.0.0.1:${port}`);
+  const properties = {
+    'default.replication.factor': 3,
+    'min.insync.replicas': 2,
+    'offsets.topic.replication.factor': 3,
+    'offsets.topic.num.partitions': 3,
+    'transaction.state.log.replication.factor': 3,
+    'transaction.state.log.min.isr': 2,
+    'transaction.state.log.num.partitions': 3,
+    // A broker that comes back takes its partitions back soon, which is one more change of leader.
+    'leader.imbalance.check.interval.seconds': 20,
+    'log.cleaner.backoff.ms': 2000,
+  };
+  return Promise.all(controllers.map((_, index) => startNode(index + 1, controllers, { properties })));
+}
+
+/** Node ids count from 1, in the order of `controllers`. */
+async function startNode(id: number, controllers: string[], options: KafkaServerOptions): Promise<KafkaServer> {
+  const [command, folder] = [await java(), await dataFolder('kafka')];
+  const classPath = [await kafkaClassPath(), options.classPath ?? []].flat().join(delimiter);
   const protocols = { PLAINTEXT: 'PLAINTEXT', CONTROLLER: 'PLAINTEXT', ...options.listeners };
   const listeners: Record<string, string> = {};
   for (const name of Object.keys(protocols)) listeners[name] = `127.0.0.1:${await freePort()}`;
+  listeners.CONTROLLER = controllers[id - 1];
   const list = (entries: object, between: string) => Object.entries(entries).map((entry) => entry.join(between));
 
   const properties = {
     'process.roles': 'broker,controller',
-    'node.id': 1,
-    'controller.quorum.voters': `1@${listeners.CONTROLLER}`,
+    'node.id': id,
+    'controller.quorum.voters': controllers.map((address, index) => `${index + 1}@${address}`).join(),
     'controller.listener.names': 'CONTROLLER',
     listeners: list(listeners, '://').join(),
     'listener.security.protocol.map': list(protocols, ':').join(),
@@ -51,6 +78,7 @@ export async function startKafka(options: KafkaServerOptions = {}): Promise<Kafk
     // A killed broker can't register again until this has passed. Any shorter, and a busy one fences itself.
     'broker.session.timeout.ms': 6000,
     'broker.heartbeat.interval.ms': 500,
+    'log.cleaner.backoff.ms': 250,
     'log.cleaner.dedupe.buffer.size': 4 << 20,
     'log.index.size.max.bytes': 1 << 20,
     ...options.properties,

@@ -6,6 +6,9 @@ import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
+// Each server and service has a listener for this process's exit.
+process.setMaxListeners(0);
+
 export async function freePort(): Promise<number> {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
@@ -30,7 +33,13 @@ export function dataFolder(name: string): Promise<string> {
 }
 
 /** Runs a server until it prints `ready`. It and its `folder` go when this process exits. */
-export async function startServer(command: string, args: string[], folder: string, ready: RegExp): Promise<Server> {
+export async function startServer(
+  command: string,
+  args: string[],
+  folder: string,
+  ready: RegExp,
+  user: { uid?: number; gid?: number } = {},
+): Promise<Server> {
   let child: ChildProcess;
   const cleanUp = () => {
     child.kill('SIGKILL');
@@ -39,7 +48,7 @@ export async function startServer(command: string, args: string[], folder: strin
   const server: Server = {
     resume: () =>
       new Promise((resolve, reject) => {
-        child = spawn(command, args, { cwd: folder, stdio: ['ignore', 'pipe', 'pipe'] });
+        child = spawn(command, args, { ...user, cwd: folder, stdio: ['ignore', 'pipe', 'pipe'] });
         let output = '';
         const read = (chunk: Buffer) => {
           output = output.slice(-4000) + chunk;

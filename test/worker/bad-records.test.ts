@@ -6,11 +6,11 @@ import { withAdmin } from '../../src/kafka/admin.js';
 import { headerText } from '../../src/kafka/record.js';
 import { startRegistry } from '../support/schema-registry.js';
 import { until } from '../support/service-process.js';
-import { createPipeline, produce, readAll, type TestPipeline } from '../support/topics.js';
+import { createPipeline, kafkajsOf, produce, readAll, type TestPipeline } from '../support/topics.js';
 import { drained, json, jsonLines, l2ga, lagOf, pairNamed, resultsOf, startWorker } from './set-up.js';
 
 async function limitTopic({ kafka }: TestPipeline, name: string, bytes: number) {
-  const admin = kafka.kafkajs.admin();
+  const admin = kafkajsOf(kafka).admin();
   const configEntries = [{ name: 'max.message.bytes', value: String(bytes) }];
   await admin.alterConfigs({ validateOnly: false, resources: [{ type: 2, name, configEntries }] });
   await admin.disconnect();

@@ -5,7 +5,7 @@ import { createPipeline, readAll } from '../support/topics.js';
 test('exactly once, a new owner fences the old one, and goes on from its last transaction', async () => {
   const { kafka, topics, pipeline } = await createPipeline();
   const [zombie, heir] = [0, 1].map(() => new Delivery(kafka, topics, pipeline, 'exactly-once'));
-  onTestFinished(async () => void (await Promise.all([zombie.close(), heir.close()])));
+  onTestFinished(() => [zombie, heir].forEach((each) => each.close()));
   const batch = (partition: number, next: string) => ({ topic: topics.input, partition, records: [], next });
   const output = (value: string) => [{ topic: topics.refined, key: 'k', value: Buffer.from(value) }];
 

@@ -1,9 +1,14 @@
-import { expect, test } from 'vitest';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { frame } from '../../src/codec/avro.js';
+import { startRedis } from '../support/redis-server.js';
 import { sampleModelPath } from '../support/sample-model.js';
+import { startRegistry } from '../support/schema-registry.js';
 import { freePort } from '../support/server.js';
 import { testBrokers, testRedis, uniquePipeline } from '../support/services.js';
-import { createPipeline, produce } from '../support/topics.js';
-import { json, l2ga, lagOf, pairNamed } from './set-up.js';
+import { configure, createPipeline, produce } from '../support/topics.js';
+import { json, l2ga, lagOf, pairNamed, scratchFolder } from './set-up.js';
 
 test('with no broker at all, doctor names the backend, checks a model and succeeds', async () => {
   const args = ['doctor', '--backend', 'wasm', '--model', await sampleModelPath()];
@@ -37,4 +42,35 @@ test('doctor creates topics only when asked, and goes on past a failure', async 
   expect(before).toMatchObject({ status: 1, stdout: expect.not.stringContaining('hunter2') });
   const after = await l2ga([...flags, '--create-topics', '--partitions', '2']);
   expect([after.status, after.stdout.match(/\(created\): 2 partitions/g)?.length]).toEqual([0, 3]);
+});
+
+test('doctor fails each set-up on which a worker would stop, or wait for ever', async () => {
+  const [setUp, registry, replica] = await Promise.all([
+    createPipeline({ partitions: 1 }),
+    startRegistry(),
+    startRedis(['--replicaof', '127.0.0.1', `${await freePort()}`]),
+  ]);
+  onTestFinished(() => replica.stop().then(registry.stop));
+  await configure(setUp.kafka, setUp.topics.deadLetters, { 'max.message.bytes': 500, 'cleanup.policy': 'compact' });
+  const protobuf = registry.add('products', 'message Product {}', { schemaType: 'PROTOBUF' });
+  await produce(setUp.kafka, setUp.topics.input, [{ key: 'k', value: frame(protobuf, Buffer.of(0)) }]);
+  const model = join(scratchFolder(), 'cut-short.model');
+  writeFileSync(model, readFileSync(await sampleModelPath()).subarray(0, -100));
+
+  const confluent = [
+    '--input-format',
+    'confluent',
+    '--schema-registry',
+    registry.url.replace('//', `//${registry.auth}@`),
+  ];
+  const [first, second] = await Promise.all([
+    l2ga(['doctor', ...setUp.flags, ...confluent, '--session-timeout', '2h', '--redis', replica.url, '--model', model]),
+    l2ga(['doctor', ...setUp.flags, '--input-format', 'confluent', '--output-format', 'confluent', '--limit', '0']),
+  ]);
+  const failures = ({ stdout }) => stdout.match(/^fail.*/gm).join('\n');
+  expect(failures(first)).toMatch(
+    /Model .*\n.*max.message.bytes is 500.*\n.*refused --session-timeout.*\n.*it is Protobuf.*\n.*it is a replica/,
+  );
+  expect(first.stdout).toMatch(/warn +Topic .*keeps only the last letter/);
+  expect(failures(second)).toMatch(/Output .*needs --schema-registry\n.*Record .*needs --schema-registry/);
 });

@@ -79,7 +79,7 @@ test('keys, headers, tombstones and order pass through, and exactly once so does
   expect(refined.map(({ id, origin }) => `${id} ${origin.offset}`)).toEqual(['old 0', 'new 2', 'keyless 3']);
   expect(refined[0].origin).toEqual({ topic: setUp.topics.input, partition: 1, offset: '0' });
   const texts = Object.entries(outputs[0].headers).map(([name, values]) => [name, values.map(String)]);
-  expect(texts).toEqual(Object.entries(headers));
+  expect(texts).toEqual([...Object.entries(headers), ['l2ga.origin-topic-id', [expect.stringMatching(/^[\w-]{22}$/)]]]);
   expect(outputs[1].value).toBeNull();
   expect(headerText(outputs[1].headers, 'traceparent')).toBe('00-ab-cd-01');
   expect(headerText(outputs[1].headers, 'l2ga.origin')).toBe(`${setUp.topics.input}:1:1`);

@@ -25,11 +25,11 @@ export const dashboard = defineCommand({
   },
   examples: ['l2ga dashboard --brokers kafka:9092 --redis redis://redis:6379'],
   async run(values) {
-    const { pipeline, host, port, rebuild, modelStore, sessionTimeout, tokenFile } = values;
+    const { pipeline, host, port, rebuild, modelStore, sessionTimeout, stallTimeout, tokenFile } = values;
     if (values.token && tokenFile) throw new L2gaError('usage', 'Give --token or --token-file, not both');
     if (sessionTimeout < 1000) throw new L2gaError('usage', '--session-timeout must be at least 1s');
     const options = {
-      ...{ pipeline, host, port, rebuild, modelStore, sessionTimeout },
+      ...{ pipeline, host, port, rebuild, modelStore, sessionTimeout, stallTimeout },
       token: tokenFile ? readFileSync(tokenFile, 'utf8').trim() : values.token,
       kafka: kafkaSettingsOf(values),
       topics: topicsOf(values),

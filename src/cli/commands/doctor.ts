@@ -41,6 +41,8 @@ export const doctor = defineCommand({
       topics: topicsOf(values),
       createTopics: layoutOf(values),
       guarantee: values.delivery,
+      sessionTimeoutMs: values.sessionTimeout,
+      outputFormat: values.outputFormat,
       input: inputOptionsOf(values),
       limit,
     };

@@ -40,6 +40,7 @@ export const reprocess = defineCommand({
     if (done.repeated) console.log(`Left ${done.repeated} that had been sent again already.`);
     if (done['too-large']) console.log(`Left ${done['too-large']} that are too large for the topic.`);
     for (const topic of done.otherTopics) console.log(`Left those that came from ${topic}: give it as --input-topic.`);
-    return done['too-large'] > 0 || done.otherTopics.length > 0 ? EXIT.rejected : EXIT.done;
+    if (done.hasEarlierTopic) console.log(`Left those from before ${topics.input} was deleted and made again.`);
+    return done['too-large'] > 0 || done.hasEarlierTopic || done.otherTopics.length > 0 ? EXIT.rejected : EXIT.done;
   },
 });

@@ -1,7 +1,6 @@
-import { MESSAGE_FORMATS } from '../../codec/formats.js';
 import { L2gaError } from '../../pair/error.js';
 import { defineCommand } from '../command.js';
-import { choice, duration, integer, text } from '../setting.js';
+import { integer, text } from '../setting.js';
 import { backendSettings, cleaningSettings, cleanOptionsOf, useBackend } from '../settings/cleaning.js';
 import {
   deliverySettings,
@@ -23,10 +22,8 @@ export const worker = defineCommand({
       placeholder: 'FILE',
     }),
     ...deliverySettings,
-    outputFormat: choice("The refined topic's format", MESSAGE_FORMATS, { default: 'json' }),
     processes: integer('Cleaning processes (default: one for each core, up to 4)', { min: 1 }),
     batchSize: integer('The most records that are cleaned, written and committed together', { default: 500, min: 1 }),
-    sessionTimeout: duration('How long a silent worker keeps its partitions', { default: '30s' }),
     ...cleaningSettings,
     ...kafkaSettings,
     ...topicCreationSettings,
@@ -76,11 +73,11 @@ export const worker = defineCommand({
         processes: values.processes ?? Math.min(availableParallelism(), 4),
         batchSize: values.batchSize,
         sessionTimeoutMs: values.sessionTimeout,
+        stallTimeoutMs: values.stallTimeout,
         log,
         signal,
       });
-      const health = { registry: service.metrics.registry, whyUnready: () => service.whyUnready() };
-      const stopServing = await serveHealth(health, healthAddressOf(values), log);
+      const stopServing = await serveHealth(service, healthAddressOf(values), log);
       await service.run().finally(() => {
         stopServing();
         redis?.disconnect();

@@ -5,7 +5,7 @@ import type { KafkaSettings } from '../../kafka/client.js';
 import { defaultTopics, type Topics } from '../../kafka/names.js';
 import type { InputOptions } from '../../kafka/pairs.js';
 import { L2gaError } from '../../pair/error.js';
-import { asList, choice, custom, integer, text, toggle, type ValuesOf } from '../setting.js';
+import { asList, choice, custom, duration, integer, text, toggle, type ValuesOf } from '../setting.js';
 import { mappingOf, mappingSettings } from './mapping.js';
 import { kafkaName, pipelineSettings } from './services.js';
 
@@ -31,6 +31,10 @@ export const kafkaSettings = {
   saslUsername: text('For plain and scram', { placeholder: 'NAME' }),
   saslPassword: text('For plain and scram; give it as a variable, where other users cannot see it', { secret: true }),
   saslTokenFile: text('For oauthbearer: a file that holds the token, read anew for each connection', FILE),
+  saslExtensions: custom('For oauthbearer: NAME=VALUE pairs to send with the token', asExtensions, {
+    arity: 'many',
+    placeholder: 'LIST',
+  }),
 };
 type KafkaValues = ValuesOf<typeof kafkaSettings>;
 
@@ -62,9 +66,13 @@ export function registryOf(values: ValuesOf<typeof registrySettings>): RegistryS
 
 /** For whatever reads the input topic. */
 export const inputSettings = {
-  inputFormat: choice("The input topic's format; confluent is Avro with a schema registry", MESSAGE_FORMATS, {
-    default: 'json',
-  }),
+  inputFormat: choice(
+    "The input topic's format; confluent is Avro or JSON behind a schema registry's id",
+    MESSAGE_FORMATS,
+    {
+      default: 'json',
+    },
+  ),
   inputSchema: text("The writer's schema, for plain Avro that is not of schemas/pair.avsc", FILE),
   ...registrySettings,
   ...mappingSettings,
@@ -86,16 +94,23 @@ export function layoutOf(values: ValuesOf<typeof topicCreationSettings>): TopicL
   return values.createTopics ? { partitions: values.partitions, replicas: values.replicas } : undefined;
 }
 
+/** For the worker, and for the doctor, which checks what the worker would do. */
 export const deliverySettings = {
   delivery: choice('Whether a crash may write a record twice', ['at-least-once', 'exactly-once'], {
     default: 'at-least-once',
   }),
+  outputFormat: choice("The refined topic's format", MESSAGE_FORMATS, { default: 'json' }),
+  sessionTimeout: duration('How long a silent worker keeps its partitions', { default: '30s' }),
 };
 
 function saslOf(values: KafkaValues): KafkaSettings['sasl'] {
   const { saslMechanism: mechanism, saslUsername: username, saslPassword: password, saslTokenFile: tokenFile } = values;
+  const { saslExtensions: extensions } = values;
+  if (extensions && mechanism !== 'oauthbearer') {
+    throw new L2gaError('usage', '--sasl-extensions needs --sasl-mechanism oauthbearer');
+  }
   if (mechanism === 'oauthbearer') {
-    if (tokenFile) return { mechanism, tokenFile };
+    if (tokenFile) return { mechanism, tokenFile, extensions };
     throw new L2gaError('usage', '--sasl-mechanism oauthbearer needs --sasl-token-file');
   }
   if (mechanism) {
@@ -104,6 +119,17 @@ function saslOf(values: KafkaValues): KafkaSettings['sasl'] {
   }
   if (username || password || tokenFile) throw new L2gaError('usage', 'A SASL login needs --sasl-mechanism');
   return undefined;
+}
+
+/** RFC 7628 allows letters in a name, and keeps `auth` for the token. */
+function asExtensions(given: unknown): Record<string, string> {
+  return Object.fromEntries(
+    asList(given).map((pair) => {
+      const [, name, value] = /^(?!auth=)([A-Za-z]+)=([ -~]+)$/.exec(pair) ?? [];
+      if (!name) throw new Error('expected NAME=VALUE, such as logicalCluster=lkc-abc123,identityPoolId=pool-1234');
+      return [name, value];
+    }),
+  );
 }
 
 function asBrokers(given: unknown): string[] {

@@ -1,6 +1,6 @@
 import type { HealthAddress } from '../../metrics/health-server.js';
 import type { RedisSettings } from '../../store/redis.js';
-import { asText, choice, custom, integer, text, type ValuesOf } from '../setting.js';
+import { asText, choice, custom, duration, integer, text, type ValuesOf } from '../setting.js';
 
 export function kafkaName(given: unknown): string {
   if (/^[\w.-]{1,200}$/.test(asText(given))) return asText(given);
@@ -35,6 +35,11 @@ export const modelStoreSettings = {
 
 /** For the worker, the trainer and the dashboard. */
 export const serviceSettings = {
+  stallTimeout: custom(
+    'Restart a consumer that has had lag and no progress for this long, and fail /healthz after twice this',
+    asStallTimeout,
+    { default: '5m', placeholder: 'DURATION' },
+  ),
   healthPort: integer('Serve /healthz, /readyz and /metrics on this port; 0 is any free one', {
     min: 0,
     max: 65_535,
@@ -43,6 +48,12 @@ export const serviceSettings = {
   healthHost: text('The address to serve them on', { default: '127.0.0.1', placeholder: 'HOST' }),
   logLevel: choice('The least that is logged', ['debug', 'info', 'warn', 'error'], { default: 'info' }),
 };
+
+function asStallTimeout(given: unknown): number {
+  const timeout = duration('').parse(given)!;
+  if (timeout >= 1000 && timeout <= 24 * 86_400_000) return timeout;
+  throw new Error('expected a duration from 1s to 24d');
+}
 
 export function healthAddressOf({ healthHost, healthPort }: ValuesOf<typeof serviceSettings>): HealthAddress {
   return { host: healthHost, port: healthPort };

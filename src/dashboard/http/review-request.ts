@@ -4,10 +4,20 @@ import { NOISE_VERDICTS } from '../../pair/finding.js';
 import { LIMITS } from '../../pair/limits.js';
 import { validatePair } from '../../pair/validate.js';
 import { type Answer, ANSWER_FORMAT, DECISIONS, type SlotLock, subjectOf, UNNAMED } from '../../review/answer.js';
-import { FINDING } from '../live/record-shape.js';
 import type { TurnRequest } from '../review/desk.js';
 
 const REVIEWER = z.string().min(1).max(200);
+
+const place = z.int().nonnegative();
+const FINDING = z.object({
+  slot: z.string(),
+  item: place.nullable(),
+  tableValue: z.string().nullable(),
+  textValue: z.string().nullable(),
+  confidence: z.number(),
+  applied: z.boolean(),
+  evidence: z.array(z.object({ start: place, end: place, text: z.string() })),
+});
 
 // The request carries its pair, because the sample may have moved on while the reviewer was reading.
 const ANSWER = z.object({

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { LRUCache } from 'lru-cache';
+import type { TopicIds } from '../../kafka/consume-group.js';
 import { L2gaError } from '../../pair/error.js';
 import type { RefinedRecord } from '../../pair/finding.js';
 import { redisKey } from '../../store/redis.js';
@@ -17,6 +18,10 @@ export interface CountState {
   generation: string;
   /** The next offset to read of each partition, by `partitionKey`. */
   offsets: Record<string, number>;
+  /** The ids of the topics that those offsets are of, by name. Absent until one is known. */
+  topicIds?: Record<string, string>;
+  /** How often a topic has been deleted and made again, so that its offsets began anew. Absent for never. */
+  remakes?: number;
   /** Of all time, whatever the buckets have forgotten. */
   total: Counts;
   unreadable: number;
@@ -42,6 +47,15 @@ const COMMIT = `
 
 export function partitionKey(topic: string, partition: number): string {
   return `${topic}:${partition}`;
+}
+
+/** Whether `state` lacks something that was there once `reached` had been written. */
+export function isBehind(state: CountState, reached: CountState): boolean {
+  return (
+    state.generation !== reached.generation ||
+    state.remakes !== reached.remakes ||
+    Object.entries(reached.offsets).some(([partition, offset]) => (state.offsets[partition] ?? 0) < offset)
+  );
 }
 
 /** Cells and corrections: a day of full buckets. */
@@ -102,6 +116,22 @@ export class CountStore {
     const commands = JSON.stringify(writes.map((write) => write.map(String)));
     const done = await this.redis.eval(COMMIT, 1, this.#stateKey, from.text, text, commands);
     return done === 1 ? { state, text } : undefined;
+  }
+
+  /** Notes each topic's id, and forgets the offsets of any that has been made again. The counts stay. */
+  async adopt(topicIds: TopicIds): Promise<CountState> {
+    const from = await this.snapshot();
+    const state = structuredClone(from.state);
+    for (const [topic, id] of topicIds) {
+      const known = state.topicIds?.[topic];
+      if (id === undefined || id === known) continue;
+      state.topicIds = { ...state.topicIds, [topic]: id };
+      if (known === undefined) continue;
+      state.remakes = (state.remakes ?? 0) + 1;
+      for (const key of Object.keys(state.offsets)) if (key.startsWith(`${topic}:`)) delete state.offsets[key];
+    }
+    const isSaved = JSON.stringify(state) === from.text || (await this.commit(from, state, []));
+    return isSaved ? state : this.adopt(topicIds);
   }
 
   /** Forgets every count and sampled pair, so that the topic is read again from its start. Reviews stay. */

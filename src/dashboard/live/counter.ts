@@ -7,12 +7,12 @@ import { Sample } from '../counts/sample.js';
 import { addCounts } from '../counts/cells.js';
 import { Tally, type Changes } from '../counts/tally.js';
 import { bucketWrites, decodeBucket } from './bucket-fields.js';
-import type { CountState, CountStore, Snapshot, Write } from './count-store.js';
+import { isBehind, type CountState, type CountStore, type Snapshot, type Write } from './count-store.js';
 import { firstSights, type Sighting } from './first-sight.js';
 
 /** A stretch of the refined and dead-letter topics. */
 export interface Reading {
-  records: RefinedRecord[];
+  records: (RefinedRecord & Sighting)[];
   /** Where a message could not be decoded. */
   unreadable: Position[];
   deadLetters: Position[];
@@ -52,41 +52,48 @@ export class Counter {
   }
 
   /**
-   * False if Redis no longer holds what this counter last saw: it lost data, or another dashboard wrote. After that,
-   * or an error, this counter is spent: open another.
+   * False if Redis has lost what this counter last saw, or another dashboard has counted some of these records. After
+   * that, or an error, this counter is spent: open another.
    */
   async count(reading: Reading, now = Date.now()): Promise<boolean> {
-    const state = structuredClone(this.state);
     const sightingsOf = (places: Position[]): Sighting[] => places.map((origin) => ({ origin, modelVersion: '' }));
     const [unreadable, deadLetters] = [sightingsOf(reading.unreadable), sightingsOf(reading.deadLetters)];
-    const { firsts, writes } = await firstSights(this.#store, state, [
-      ...reading.records,
-      ...unreadable,
-      ...deadLetters,
-    ]);
-    state.unreadable += unreadable.filter((each) => firsts.has(each)).length;
-    state.deadLetters += deadLetters.filter((each) => firsts.has(each)).length;
-    Object.assign(state.offsets, reading.offsets);
+    const sights = await firstSights(this.#store, this.state, [...reading.records, ...unreadable, ...deadLetters]);
+    const { firsts, writes } = sights;
 
-    let sampled = 0;
+    let [sampled, firstAt] = [0, Infinity];
     const finest = new Map<number, Tally>();
     for (const record of reading.records.filter((each) => firsts.has(each))) {
       // A worker whose clock runs ahead must not hide its records in the future.
       const at = Math.min(Date.parse(record.cleanedAt), now);
-      state.firstAt = Math.min(state.firstAt ?? at, at);
+      firstAt = Math.min(firstAt, at);
       tallyAt(finest, bucketStart(at, FINEST_STEP)).add(record);
       const sampling = sampled < MOST_SAMPLED ? this.#sampleWrites(record, at) : [];
       sampled += Number(sampling.length > 0);
       writes.push(...sampling);
     }
-    for (const tally of finest.values()) {
-      for (const cell of tally.cells) if (cell.slot === null) addCounts(state.total, cell);
-    }
 
-    const all = writes.concat(await this.#bucketWrites(finest, now));
-    const committed = await this.#store.commit(this.#snapshot, state, all);
-    if (committed) this.#snapshot = committed;
-    return committed !== undefined;
+    // The work on each record is done, so a write by a dashboard that reads other partitions costs only this part again.
+    for (;;) {
+      const state = structuredClone(this.state);
+      state.unreadable += unreadable.filter((each) => firsts.has(each)).length;
+      state.deadLetters += deadLetters.filter((each) => firsts.has(each)).length;
+      Object.assign(state.offsets, reading.offsets);
+      if (finest.size > 0) state.firstAt = Math.min(state.firstAt ?? firstAt, firstAt);
+      for (const tally of finest.values()) {
+        for (const cell of tally.cells) if (cell.slot === null) addCounts(state.total, cell);
+      }
+      const all = writes.concat(await this.#bucketWrites(finest, now));
+      const committed = await this.#store.commit(this.#snapshot, state, all);
+      if (committed) {
+        this.#snapshot = committed;
+        return true;
+      }
+      const latest = await this.#store.snapshot();
+      if (isBehind(latest.state, this.state) || (await sights.areTaken())) return false;
+      this.#snapshot = latest;
+      this.#tallies.clear();
+    }
   }
 
   #sampleWrites(record: RefinedRecord, at: number): Write[] {

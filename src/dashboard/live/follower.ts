@@ -1,13 +1,16 @@
+import { decodeRefined } from '../../codec/decode-message.js';
 import type { KafkaAdmin } from '../../kafka/admin.js';
 import type { KafkaClient } from '../../kafka/client.js';
 import { consumeGroup, type Batch } from '../../kafka/consume-group.js';
+import { ORIGIN_TOPIC_ID_HEADER } from '../../kafka/crawl-order.js';
 import { groupOf, type Topics } from '../../kafka/names.js';
-import type { Position } from '../../kafka/record.js';
+import { headerText, type Position } from '../../kafka/record.js';
+import type { StallWatch } from '../../kafka/stall-watch.js';
 import type { Logger } from '../../metrics/logger.js';
-import { L2gaError, messageOf } from '../../pair/error.js';
+import { messageOf } from '../../pair/error.js';
+import { explainRedis } from '../../store/redis.js';
 import { partitionKey, type CountState, type CountStore } from './count-store.js';
 import type { Reading } from './counter.js';
-import { decodeCountable } from './record-shape.js';
 import { Recorder } from './recorder.js';
 import type { Backlog } from './status.js';
 
@@ -18,6 +21,7 @@ export interface FollowerOptions {
   topics: Topics;
   store: CountStore;
   sessionTimeout: number;
+  stalls: StallWatch;
   log: Logger;
 }
 
@@ -68,12 +72,11 @@ export class Follower {
       signal: AbortSignal.any([signal, lost.signal]),
       batchSize: BATCH_SIZE,
       sessionTimeoutMs: this.#options.sessionTimeout,
+      stalls: this.#options.stalls,
       onState: (problem) => (this.problem = problem),
       onBatch: (batch) => recorder!.record(this.#readingOf(batch)),
-      onAssign: async (assigned) => {
-        const { state } = await store.snapshot().catch((cause) => {
-          throw new L2gaError('redis', `Cannot read the counts in Redis: ${messageOf(cause)}`, { cause });
-        });
+      onAssign: async (assigned, topicIds) => {
+        const state = await store.adopt(topicIds).catch(explainRedis('read the counts'));
         recorder = new Recorder(store, state);
         const positions = (await Promise.all(followed.map((topic) => this.#unread(state, topic)))).flat();
         return positions.filter((at) => assigned.some((to) => to.topic === at.topic && to.partition === at.partition));
@@ -85,7 +88,7 @@ export class Follower {
   async #unread({ offsets }: CountState, topic: string): Promise<(Position & { high: number })[]> {
     return (await this.#options.admin.offsets(topic)).map(({ partition, low, high }) => {
       const next = offsets[partitionKey(topic, partition)] ?? 0;
-      // An offset past the end is of an earlier topic with the same name.
+      // An offset past the end is of an earlier topic with the same name, on a broker too old to give topics ids.
       const isKept = next >= Number(low) && next <= Number(high);
       return { topic, partition, offset: isKept ? String(next) : low, high: Number(high) };
     });
@@ -95,11 +98,12 @@ export class Follower {
     const { topics, log } = this.#options;
     const offsets = { [partitionKey(topic, partition)]: Number(next) };
     const reading: Reading = { records: [], unreadable: [], deadLetters: [], offsets };
-    for (const { offset, value } of records) {
+    for (const { offset, value, headers } of records) {
       const position = { topic, partition, offset };
       try {
+        const originTopicId = headerText(headers, ORIGIN_TOPIC_ID_HEADER);
         if (topic === topics.deadLetters) reading.deadLetters.push(position);
-        else if (value) reading.records.push(decodeCountable(value));
+        else if (value) reading.records.push(Object.assign(decodeRefined(value), { originTopicId }));
       } catch (error) {
         if (reading.unreadable.push(position) === 1) log.warn(position, `Not counted: ${messageOf(error)}`);
       }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { L2gaError, messageOf } from '../../pair/error.js';
-import type { CountState, CountStore } from './count-store.js';
+import { L2gaError } from '../../pair/error.js';
+import { explainRedis } from '../../store/redis.js';
+import { isBehind, type CountState, type CountStore } from './count-store.js';
 import { Counter, type Reading } from './counter.js';
 
 /** Readings that come this close together share one write. */
@@ -11,7 +12,7 @@ export class Recorder {
   readonly #store: CountStore;
   #counter?: Counter;
   /** Redis must hold at least this, or the reader is ahead of the counts. */
-  #reached: Pick<CountState, 'generation' | 'offsets'>;
+  #reached: CountState;
   #gathering?: { readings: Reading[]; written: Promise<void> };
   #writing: Promise<unknown> = Promise.resolve();
 
@@ -27,7 +28,7 @@ export class Recorder {
       const readings: Reading[] = [];
       const written = Promise.all([this.#writing, sleep(GATHER_MS)]).then(() => {
         this.#gathering = undefined;
-        return this.#write(joined(readings));
+        return this.#write(joined(readings)).catch(explainRedis('keep the counts'));
       });
       this.#gathering = { readings, written };
       // Once one write has failed, a later one would leave a gap behind it, so they all fail.
@@ -44,25 +45,16 @@ export class Recorder {
   }
 
   async #write(reading: Reading): Promise<void> {
-    try {
-      for (;;) {
-        this.#counter ??= await Counter.open(this.#store);
-        if (isBehind(this.#counter.state, this.#reached)) throw new Error('it no longer holds what was counted');
-        if (await this.#counter.count(reading)) break;
-        this.#counter = undefined;
+    for (;;) {
+      this.#counter ??= await Counter.open(this.#store);
+      if (isBehind(this.#counter.state, this.#reached)) {
+        throw new L2gaError('redis', 'Redis no longer holds what was counted');
       }
-      this.#reached = this.#counter.state;
-    } catch (cause) {
-      throw new L2gaError('redis', `Cannot keep the counts in Redis: ${messageOf(cause)}`, { cause });
+      if (await this.#counter.count(reading)) break;
+      this.#counter = undefined;
     }
+    this.#reached = this.#counter.state;
   }
-}
-
-function isBehind(state: CountState, reached: Pick<CountState, 'generation' | 'offsets'>): boolean {
-  return (
-    state.generation !== reached.generation ||
-    Object.entries(reached.offsets).some(([partition, offset]) => (state.offsets[partition] ?? 0) < offset)
-  );
 }
 
 function joined(readings: Reading[]): Reading {

@@ -8,6 +8,8 @@ import type { ExportOptions } from './options.js';
 export interface TopicEntry {
   record: { key: Buffer | null; partition: number; timestamp: number };
   refined: RefinedRecord | null;
+  /** Of the topic that it was cleaned from, if that is known. */
+  originTopicId?: string;
 }
 
 interface Written {
@@ -20,6 +22,7 @@ interface Written {
 interface Kept extends Written {
   key?: string;
   origin: RefinedRecord['origin'];
+  originTopicId?: string;
   crawledAt?: number;
   example: Example;
 }
@@ -33,7 +36,7 @@ export async function* latestExamples(
   const latest = new Map<string, Kept>();
   const tombstones = new Map<string | undefined, Written>();
   let order = 0;
-  for await (const { record, refined } of topic) {
+  for await (const { record, refined, originTopicId } of topic) {
     const key = record.key?.toString('latin1');
     const written = { partition: record.partition, timestamp: record.timestamp, order: order++ };
     if (refined) {
@@ -42,6 +45,7 @@ export async function* latestExamples(
         ...written,
         key,
         origin: refined.origin,
+        originTopicId,
         crawledAt: crawlTimeOf(refined),
         example: exampleOf(amend(refined), options),
       };
@@ -60,8 +64,9 @@ function supersedes(next: Kept, earlier: Kept): boolean {
   const lead = compareCrawls(next.crawledAt, earlier.crawledAt);
   if (lead !== 0) return lead > 0;
   const [a, b] = [next.origin, earlier.origin];
-  if (a.topic === b.topic && a.partition === b.partition && a.offset !== b.offset)
-    return BigInt(a.offset) > BigInt(b.offset);
+  // A topic that is made again begins at offset 0 again.
+  const isSameTopic = a.topic === b.topic && next.originTopicId === earlier.originTopicId;
+  if (isSameTopic && a.partition === b.partition && a.offset !== b.offset) return BigInt(a.offset) > BigInt(b.offset);
   return isAfter(next, earlier);
 }
 

@@ -1,11 +1,13 @@
+import type { MessageFormat } from '../../codec/formats.js';
 import { SchemaRegistry, type RegistrySettings } from '../../codec/schema-registry.js';
 import { KafkaAdmin, type TopicLayout } from '../../kafka/admin.js';
 import type { KafkaClient } from '../../kafka/client.js';
-import { allTopics, groupOf, type Topics } from '../../kafka/names.js';
+import { allTopics, type Topics } from '../../kafka/names.js';
 import { createInputReader, type InputOptions } from '../../kafka/pairs.js';
 import { readTopic } from '../../kafka/read-topic.js';
 import type { Pair } from '../../pair/pair.js';
-import { Delivery, type Guarantee } from '../delivery.js';
+import type { Guarantee } from '../delivery.js';
+import { checkWorker } from './check-worker.js';
 import { caught, counted, type Diagnoses, type Diagnosis } from './diagnosis.js';
 
 export interface KafkaCheckOptions {
@@ -14,7 +16,9 @@ export interface KafkaCheckOptions {
   topics: Topics;
   createTopics?: TopicLayout;
   guarantee: Guarantee;
+  sessionTimeoutMs: number;
   input: InputOptions;
+  outputFormat: MessageFormat;
   /** How many input records to show. */
   limit: number;
 }
@@ -39,10 +43,10 @@ export async function* checkKafka(options: KafkaCheckOptions): Diagnoses {
     }
     if (input.registry) yield* caught('Registry', checkRegistry(input.registry));
     if (!haveTopics) return;
-    yield* caught('Workers', checkWorkers(admin, options));
+    yield* checkWorker(admin, options);
     yield* caught('Record', showRecords(options));
   } finally {
-    await admin.close();
+    admin.close();
   }
 }
 
@@ -62,17 +66,9 @@ async function* checkRegistry(settings: RegistrySettings): Diagnoses {
   yield { status: 'ok', subject: 'Registry', detail: 'it answers' };
 }
 
-async function* checkWorkers(admin: KafkaAdmin, { kafka, pipeline, topics, guarantee }: KafkaCheckOptions): Diagnoses {
-  const group = groupOf(pipeline, 'worker');
-  await new Delivery(kafka, topics, group, guarantee).checkTopics();
-  const lag = (await admin.lag(group, topics.input)).reduce((sum, partition) => sum + partition.lag, 0);
-  const detail = `the group ${group} is ${counted(lag, 'record')} behind; the topics suit ${guarantee} delivery`;
-  yield { status: 'ok', subject: 'Workers', detail };
-}
-
 async function* showRecords({ kafka, topics, input, limit }: KafkaCheckOptions): Diagnoses {
-  if (limit === 0) return;
   const readInput = createInputReader(input);
+  if (limit === 0) return;
   let shown = 0;
   for await (const record of readTopic(kafka, topics.input)) {
     const say = (status: Diagnosis['status'], what: string): Diagnosis => ({
@@ -80,11 +76,12 @@ async function* showRecords({ kafka, topics, input, limit }: KafkaCheckOptions):
       subject: 'Record',
       detail: `partition ${record.partition}, offset ${record.offset}: ${what}`,
     });
-    const { pairs, problems } = await readInput(record);
-    if (record.value === null) yield say('ok', 'a tombstone');
+    const { pairs, problems, isDelete } = await readInput(record);
+    if (isDelete) yield say('ok', record.value ? 'a delete' : 'a tombstone');
     if (pairs.length > 0)
       yield say('ok', (pairs.length > 1 ? `${pairs.length} pairs, the first with ` : '') + sketch(pairs[0]));
-    if (problems.length > 0) yield say('warn', `would be a dead letter: ${problems[0].reason}`);
+    const [problem] = problems;
+    if (problem) yield say(problem.isOfFormat ? 'fail' : 'warn', `would be a dead letter: ${problem.reason}`);
     if (++shown === limit) return;
   }
   if (shown === 0) yield { status: 'skip', subject: 'Record', detail: `${topics.input} is empty` };

@@ -1,6 +1,5 @@
-import { readFile } from 'node:fs/promises';
 import { availableParallelism, totalmem } from 'node:os';
-import { readModelInfo } from '../../model/file.js';
+import { loadModel } from '../../model/load.js';
 import { loadBackend } from '../../nn/backend.js';
 import { caught, counted, type Diagnoses } from './diagnosis.js';
 
@@ -19,7 +18,7 @@ async function* checkBackend(): Diagnoses {
 }
 
 async function* checkModel(path: string): Diagnoses {
-  const { version, pairs, slots } = readModelInfo(await readFile(path));
+  const { version, pairs, slots } = (await loadModel(path)).info;
   const learned = slots.filter(({ status }) => status === 'learned').length;
   const detail = `${version}, which learned ${learned} of ${counted(slots.length, 'slot')} from ${counted(pairs, 'pair')}`;
   yield { status: 'ok', subject: 'Model', detail };

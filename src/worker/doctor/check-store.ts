@@ -1,3 +1,4 @@
+import { loadModel } from '../../model/load.js';
 import { ModelStore } from '../../store/model-store.js';
 import { connectRedis, type RedisSettings } from '../../store/redis.js';
 import { caught, type Diagnoses } from './diagnosis.js';
@@ -10,6 +11,13 @@ export async function* checkRedis(settings: RedisSettings, pipeline?: string): D
     const field = (name: string): string | undefined => new RegExp(`^${name}:(\\S+)`, 'm').exec(info)?.[1];
     const subject = 'Redis';
     yield { status: 'ok', subject, detail: `version ${field('redis_version')} at ${new URL(settings.url).host}` };
+    if (field('role') === 'slave') {
+      yield { status: 'fail', subject, detail: "it is a replica, which takes no writes; give the primary's address" };
+    }
+    if (field('cluster_enabled') === '1') {
+      yield { status: 'fail', subject, detail: "it is in cluster mode, which l2ga can't use; give a single server" };
+      return;
+    }
     if (field('maxmemory_policy') !== 'noeviction') {
       yield { status: 'warn', subject, detail: 'it may evict models and jobs; set maxmemory-policy to noeviction' };
     }
@@ -25,7 +33,7 @@ export async function* checkRedis(settings: RedisSettings, pipeline?: string): D
 export async function* checkStore(store: ModelStore): Diagnoses {
   const current = await store.current();
   if (current) {
-    await store.read(current);
+    await loadModel(await store.read(current));
     yield {
       status: 'ok',
       subject: 'Store',
