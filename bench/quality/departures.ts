@@ -2,7 +2,7 @@ import type { Plan } from '../../src/model/methods.js';
 
 /** How to undo each departure from the paper. docs/model.md describes them. */
 export const DEPARTURES = {
-  judge: () => {}, // It is taken out of the trained model.
+  scorer: () => {}, // It is taken out of the trained model.
   'informed-labels': (plan) => (plan.labels = 'exact'),
   'hidden-items': (plan) => (plan.recipe.hiddenItems = 0),
   decoys: (plan) => (plan.decoys = 0),

@@ -1,44 +1,82 @@
-// npm run bench:quality -- EVAL_FOLDER [--only targets,paper,departures] [--corpora e2e,pave] [--seeds 3]
-// Prints the tables of docs/quality.md. Noise figures are those of the folder's own score.mjs.
-import { execFile } from 'node:child_process';
-import { existsSync, mkdirSync } from 'node:fs';
+// npm run bench:quality -- EVAL_FOLDER [--only listings,targets,paper,departures] [--corpora e2e,pave] [--seeds 3] [--reuse]
+// Prints the tables of docs/quality.md. Figures are those of the folder's own scripts, and every corpus is cleaned with
+// a scorer that was fitted without it.
+import { existsSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { parseArgs, promisify } from 'node:util';
-import type { Evaluation } from '../../src/evaluate/evaluate.js';
+import { parseArgs } from 'node:util';
+import { evaluate, type Evaluation } from '../../src/evaluate/evaluate.js';
 import type { Figures } from '../../src/evaluate/figures.js';
+import { decodeModel, encodeModel } from '../../src/model/file.js';
+import { openModel } from '../../src/model/load.js';
 import type { Method } from '../../src/model/types.js';
+import {
+  corporaIn,
+  evalFolderOf,
+  modelPath,
+  readLines,
+  run as execute,
+  scoringIn,
+  trainModels,
+} from '../scorer/corpora.js';
+import { fitScorers, writeExamples } from '../scorer/fit.js';
+import { leftOutPath, leftOutScorer } from '../scorer/layout.js';
 import { markdownTable } from '../table.js';
 import { DEPARTURES, type Departure } from './departures.js';
+import { type CrawlScore, crawlTable, reliabilityTable, scoreCrawl } from './listings.js';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    only: { type: 'string', default: 'targets,paper,departures' },
+    only: { type: 'string', default: 'listings,targets' },
     corpora: { type: 'string', default: 'e2e,laptops,pave,electronics' },
-    seeds: { type: 'string', default: '3' },
+    seeds: { type: 'string', default: '1' },
     out: { type: 'string', default: 'out/quality' },
-    /** Score the models that an earlier run left in --out. */
+    /** Keep the models and scorers that an earlier run left in --out. */
     reuse: { type: 'boolean', default: false },
   },
 });
-const [folder] = positionals;
-if (!folder) throw new Error('Give the folder of the corpora: npm run bench:quality -- EVAL_FOLDER');
-mkdirSync(values.out, { recursive: true });
+if (!positionals[0]) throw new Error('Give the folder of the corpora: npm run bench:quality -- EVAL_FOLDER');
+const folder = evalFolderOf(positionals[0]);
+const scoring = await scoringIn(folder);
+
+const labelledCorpora = corporaIn(folder);
+await trainModels(labelledCorpora, values.out, values.reuse);
+const unfitted = [...new Set(labelledCorpora.map(({ family }) => family))]
+  .map((family) => ({ path: leftOutPath(values.out, family), without: family }))
+  .filter(({ path }) => !values.reuse || !existsSync(path));
+if (unfitted.length) {
+  await writeExamples(folder, labelledCorpora, values.out, values.reuse);
+  await fitScorers(values.out, unfitted);
+}
+
+function withoutNetwork(path: string): Buffer {
+  return encodeModel({ ...decodeModel(readFileSync(path)).contents, network: undefined }, new Float32Array());
+}
+
+async function listings(): Promise<string> {
+  const [whole, lesser]: CrawlScore[][] = [[], []];
+  for (const corpus of labelledCorpora.filter(({ isListing }) => isListing)) {
+    const [path, scorer] = [modelPath(values.out, corpus), leftOutScorer(values.out, corpus.family)];
+    whole.push(await scoreCrawl(corpus, await openModel(path, scorer)));
+    lesser.push(await scoreCrawl(corpus, await openModel(withoutNetwork(path), scorer)));
+  }
+  const { together } = await scoringIn(join(folder, 'listings'));
+  return `${crawlTable(whole, together, { 'All, without the network': lesser })}\n\n${reliabilityTable(whole)}`;
+}
 
 type Prf = Record<'p' | 'r' | 'f1', number>;
 type Score = Record<'noiseF1' | 'rowsRight' | 'inconsistent', number> &
   Record<'contradicted' | 'missing' | 'unmentioned' | 'repair' | 'applied' | 'evidence', Prf>;
 
 interface Run {
-  seconds: number;
   score: Score;
-  cases?: Score;
+  /** As `3 of 16`. */
+  casesWrong: string;
   alignment: Evaluation['model']['alignment'];
 }
 
-const node = async (...args: string[]): Promise<string> =>
-  (await promisify(execFile)(process.execPath, args, { maxBuffer: 2 ** 26 })).stdout;
+const node = (...args: string[]): Promise<string> => execute(process.execPath, ...args);
 const l2ga = (...args: string[]): Promise<string> => node('dist/cli/main.js', ...args);
 
 /** A method, or the default one without a departure. */
@@ -52,25 +90,23 @@ function trainModel(corpus: string, system: System, seed: number, model: string)
 }
 
 async function measure(corpus: string, method: System, seed: number): Promise<Run> {
-  const model = join(values.out, `${corpus}-${method}-${seed}.model`);
-  const labelled = join(folder, corpus, 'labelled.jsonl');
-  const isReused = values.reuse && existsSync(model);
-  const started = performance.now();
-  if (!isReused) await trainModel(corpus, method, seed, model);
-  const seconds = isReused ? NaN : (performance.now() - started) / 1000;
-  const score = async (path: string, output: string): Promise<Score> => {
-    await l2ga('clean', path, '--model', model, '--out', output);
-    return JSON.parse(await node(join(folder, 'score.mjs'), path, output, '--json')) as Score;
-  };
-  const cases = join(folder, 'cases', `${corpus}.jsonl`);
-  const run = {
-    seconds,
-    score: await score(labelled, `${model}.jsonl`),
-    cases: existsSync(cases) ? await score(cases, `${model}.cases.jsonl`) : undefined,
-    alignment: (JSON.parse(await l2ga('evaluate', labelled, '--model', model, '--json')) as Evaluation).model.alignment,
-  };
-  console.error(`${corpus} ${method} seed ${seed}: noise F1 ${run.score.noiseF1}, trained in ${seconds.toFixed(0)} s`);
-  return run;
+  const path = join(values.out, `${corpus}-${method === 'lexicon' ? 'l2ga' : method}-${seed}.model`);
+  const isTrained = (method === 'l2ga' && seed === 1) || method === 'lexicon' || (values.reuse && existsSync(path));
+  if (!isTrained) await trainModel(corpus, method, seed, path);
+  const { model, aligner } = await openModel(
+    method === 'lexicon' ? withoutNetwork(path) : path,
+    leftOutScorer(values.out, corpus),
+  );
+  const labelled = readLines(join(folder, corpus, 'labelled.jsonl'));
+  const cleaned = model.clean(labelled);
+  const casesFile = join(folder, 'cases', `${corpus}.jsonl`);
+  const cases = existsSync(casesFile) ? readLines(casesFile) : [];
+  const wrong = new Set();
+  scoring.score(cases, model.clean(cases), ({ id }) => wrong.add(id));
+  const score = scoring.score(labelled, cleaned);
+  console.error(`${corpus} ${method} seed ${seed}: noise F1 ${score.noiseF1}`, ...wrong);
+  const casesWrong = cases.length ? `${wrong.size} of ${cases.length}` : '';
+  return { score, casesWrong, alignment: evaluate(labelled, cleaned, aligner, {}).model.alignment };
 }
 
 // Training uses one core, so as many runs go at once as there are cores.
@@ -105,7 +141,6 @@ async function targets(): Promise<string> {
         (ours.reduce((sum, each) => sum + figure(each), 0) / ours.length).toFixed(1);
       return {
         'noise F1': mean(({ score }) => score.noiseF1),
-        'noise F1 of each seed': ours.map(({ score }) => score.noiseF1).join(', '),
         'noise F1 without the network': lexicon.score.noiseF1,
         '`contradicted` F1': mean(({ score }) => score.contradicted.f1),
         '`contradicted` precision': mean(({ score }) => score.contradicted.p),
@@ -116,9 +151,8 @@ async function targets(): Promise<string> {
         '`applied` recall': mean(({ score }) => score.applied.r),
         'evidence F1': mean(({ score }) => score.evidence.f1),
         'rows right, %': mean(({ score }) => score.rowsRight),
-        'hard cases right, %': ours[0].cases ? mean(({ cases }) => cases?.rowsRight ?? 0) : '',
+        'hard cases wrong': ours[0].casesWrong,
         inconsistent: mean(({ score }) => score.inconsistent),
-        'seconds to train': mean(({ seconds }) => seconds),
       };
     }),
   );
@@ -160,7 +194,7 @@ async function departures(): Promise<string> {
   return markdownTable(['noise F1 / repair F1, without', ...quick], await Promise.all(rows));
 }
 
-const parts = Object.entries({ targets, paper: paperTables, departures }).filter(([name]) =>
+const parts = Object.entries({ listings, targets, paper: paperTables, departures }).filter(([name]) =>
   values.only.split(',').includes(name),
 );
 console.log((await Promise.all(parts.map(([, part]) => part()))).join('\n\n'));

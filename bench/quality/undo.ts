@@ -12,7 +12,7 @@ const [departure, corpus, out] = process.argv.slice(2);
 const pairs = readPairs(corpus);
 let bytes = (await train(pairs, {}, DEPARTURES[departure as Departure])).toBytes();
 
-if (departure === 'judge') {
+if (departure === 'scorer') {
   const { aligner } = await openModel(bytes);
   const { lexicon } = aligner;
   const parsed = pairs.map((pair) => lexicon.match(lexicon.parser.parse(pair)));
@@ -21,6 +21,6 @@ if (departure === 'judge') {
     lexicon,
   );
   const { contents, weights } = decodeModel(bytes);
-  bytes = encodeModel({ ...contents, judge: undefined, usualValues: [...usual] }, weights);
+  bytes = encodeModel({ ...contents, statistics: undefined, usualValues: [...usual] }, weights);
 }
 writeFileSync(out, bytes);

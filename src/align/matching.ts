@@ -1,5 +1,4 @@
 import { lengthOf, type Range } from '../text/compare.js';
-import { isNegated } from '../text/negation.js';
 import { initialMatches, type Match, partialMatches, totalMatches, wholeMatches } from '../text/search.js';
 import type { Cell, ParsedPair, Value } from './parse.js';
 
@@ -8,13 +7,8 @@ export type WordWeight = (key: string) => number;
 
 const isExact = ({ fit }: Match): boolean => fit === 'exact';
 
-/** Where the text spells the cell's value: the exact places if there are any, else, if `inPart`, the next best. */
-export function matchCell(
-  { value, name }: Cell,
-  { words, tokens }: ParsedPair,
-  weightOf: WordWeight,
-  inPart: boolean,
-): Match[] {
+/** Where the text spells the cell's value: the exact places if there are any, else the next best. */
+export function matchCell({ value, name }: Cell, { words, tokens }: ParsedPair, weightOf: WordWeight): Match[] {
   // A yes or no is stated by naming the slot.
   if (value.truth !== undefined) {
     const content = name.words.filter(({ term }) => !term.isStopword);
@@ -26,8 +20,7 @@ export function matchCell(
     forms.push(...value.synonyms, ...value.members.flatMap((member) => [member, ...member.synonyms]));
     whole = whole.concat(forms.slice(1).flatMap((form) => wholeMatches(form.words, words)));
   }
-  whole = whole.filter(({ from }) => !isNegated(words, from, 1));
-  if (whole.some(isExact) || !inPart) return whole.filter(isExact);
+  if (whole.some(isExact)) return whole.filter(isExact);
 
   if (value.words.length === 1 && value.words[0].term.kind === 'number') {
     return totalMatches(value.words, words, tokens).concat(whole);
@@ -35,10 +28,7 @@ export function matchCell(
   if (!whole.length) whole = initialMatches(value.words, words);
   if (whole.length) return whole;
   const parts = value.members.length ? value.members : [value];
-  return parts
-    .flatMap((part) => partialMatches(part.words, words, weightOf))
-    .filter(({ from }) => !isNegated(words, from, 1))
-    .sort((a, b) => b.coverage - a.coverage);
+  return parts.flatMap((part) => partialMatches(part.words, words, weightOf)).sort((a, b) => b.coverage - a.coverage);
 }
 
 export interface Claim extends Range {

@@ -1,14 +1,20 @@
 import type { Item, Pair } from '../pair/pair.js';
 import { phraseKey } from '../text/compare.js';
+import { hashOf } from '../text/hash.js';
+import { Hedges, HedgeWords } from '../text/hedges.js';
 import { plainText } from '../text/html.js';
+import { languageOf } from '../text/languages/index.js';
+import { type Language, phrasesIn } from '../text/languages/language.js';
 import { listMembers } from '../text/lists.js';
-import { truthOf } from '../text/negation.js';
 import type { Match } from '../text/search.js';
+import { fold } from '../text/terms.js';
 import { type Token, type Tokenized, Tokenizer } from '../text/tokens.js';
 import { entryOf } from './tally.js';
 
 /** What the user has told us of their words. */
-export interface Language {
+export interface ParserSettings {
+  /** An ISO 639-1 code. A model of format 1 has none, and was trained as English. */
+  language?: string;
   aliases?: Record<string, string>;
   synonyms?: string[][];
   stopwords?: string[];
@@ -18,6 +24,8 @@ export interface Value {
   text: string;
   words: Token[];
   key: string;
+  /** Of the key. */
+  hash: number;
   /** Set for `yes`, `no` and the like. */
   truth: boolean | undefined;
   /** The members of a list; else empty. */
@@ -43,20 +51,38 @@ export interface Cell {
 
 export interface ParsedPair extends Tokenized {
   cells: Cell[];
+  /** Folded, so that `Lanterns` is `lanterns`. */
   category: string | undefined;
+  hedges: Hedges;
+  /** What the corpus teaches about this pair is taken from the other folds, so that no pair vouches for itself. */
+  fold: number;
 }
+
+/** A pair's fold follows from its text, so a copy of a pair is in the same one. Model files depend on this number. */
+export const FOLDS = 5;
 
 const MAX_CACHED_VALUES = 20_000;
 
 export class Parser {
+  readonly language: Language;
   private readonly tokenizer: Tokenizer;
+  private readonly hedgeWords: HedgeWords;
+  private readonly truths: Map<string, boolean>;
   private readonly aliases: Map<string, string>;
   private readonly synonyms = new Map<string, Value[]>();
   private readonly values = new Map<string, Value>();
   private readonly names = new Map<string, SlotName>();
 
-  constructor({ aliases = {}, synonyms = [], stopwords }: Language = {}) {
-    this.tokenizer = new Tokenizer(stopwords);
+  constructor({ aliases = {}, synonyms = [], stopwords, language = 'en' }: ParserSettings = {}) {
+    this.language = { ...languageOf(language), ...(stopwords && { stopwords }) };
+    this.tokenizer = new Tokenizer(this.language);
+    this.hedgeWords = new HedgeWords(this.tokenizer);
+    const meaning = (words: string, truth: boolean): [string, boolean][] =>
+      phrasesIn(words).map((word) => [fold(word), truth]);
+    this.truths = new Map([
+      ...meaning(`yes, true, ${this.language.yes}`, true),
+      ...meaning(`no, false, ${this.language.no}`, false),
+    ]);
     this.aliases = new Map(Object.entries(aliases).map(([alias, slot]) => [foldName(alias), slot]));
     for (const group of synonyms.map((texts) => texts.map((text) => this.singleValue(text)))) {
       for (const value of group)
@@ -68,8 +94,14 @@ export class Parser {
   parse({ text, mr, category }: Pick<Pair, 'text' | 'mr' | 'category'>): ParsedPair {
     if (this.values.size > MAX_CACHED_VALUES) this.values.clear();
     if (this.names.size > MAX_CACHED_VALUES) this.names.clear();
-    const { text: plain, tokens, words } = this.tokenizer.tokenize(plainText(text));
-    return { text: plain, tokens, words, category, cells: mr.map((item) => this.cell(item)) };
+    const tokenized = this.tokenizer.tokenize(plainText(text));
+    return {
+      ...tokenized,
+      category: category === undefined ? undefined : foldCategory(category),
+      cells: mr.map((item) => this.cell(item)),
+      hedges: new Hedges(tokenized, this.hedgeWords),
+      fold: hashOf(tokenized.text) % FOLDS,
+    };
   }
 
   cell(item: Item): Cell {
@@ -86,6 +118,11 @@ export class Parser {
     });
   }
 
+  /** The language's usual word for yes, or for no. */
+  truthValue(truth: boolean): Value {
+    return this.value(phrasesIn(truth ? this.language.yes : this.language.no)[0]);
+  }
+
   name(slot: string): SlotName {
     return entryOf(this.names, slot, () => {
       const meant = this.aliases.get(foldName(slot)) ?? slot;
@@ -99,13 +136,16 @@ export class Parser {
   private singleValue(text: string): Value {
     const { words } = this.tokenizer.tokenize(text);
     const key = phraseKey(words);
-    return { text, words, key, truth: truthOf(text), members: [], synonyms: this.synonyms.get(key) ?? [] };
+    const truth = words.length <= 3 ? this.truths.get(fold(text.replace(/\p{Cf}/gu, '').trim())) : undefined;
+    return { text, words, key, hash: hashOf(key), truth, members: [], synonyms: this.synonyms.get(key) ?? [] };
   }
 }
 
 function foldName(slot: string): string {
   return slot.toLowerCase().replace(/[\s_\p{Cf}-]+/gu, '');
 }
+
+export const foldCategory = (category: string): string => foldName(fold(category));
 
 /** The values that a cell holds. */
 export function valuesIn({ value }: Cell): Value[] {

@@ -1,7 +1,6 @@
 // Section 3.2: what string matching lets each word be. Slots are the lexicon's; NO_SLOT is the label NULL.
 import { pick, type Random } from '../nn/random.js';
 import { overlaps } from '../text/compare.js';
-import { isNegator } from '../text/negation.js';
 import { wholeMatches } from '../text/search.js';
 import { NO_SLOT } from './alignment.js';
 import type { Lexicon } from './lexicon/lexicon.js';
@@ -84,7 +83,14 @@ export function informedLabels(pair: ParsedPair, lexicon: Lexicon): PseudoLabels
       allow(token, slot);
   }
   for (const { from, to, phrase } of lexicon.phrases.hits(words)) {
-    if (!isOpen(phrase.slot) || !phrase.agreed || precisionOf(phrase) < 0.3 || phrase.isBackground) continue;
+    if (
+      !lexicon.slots[phrase.slot].isAligned ||
+      !isOpen(phrase.slot) ||
+      !phrase.agreed ||
+      precisionOf(phrase) < 0.3 ||
+      phrase.isBackground
+    )
+      continue;
     const isAmbiguous =
       to - from === 1 && standsAlone(from) && lexicon.slots[phrase.slot].choice && isListed(phrase.slot);
     each(from, to, (token) => (!isFixed[token] || isAmbiguous) && allow(token, phrase.slot));
@@ -94,7 +100,7 @@ export function informedLabels(pair: ParsedPair, lexicon: Lexicon): PseudoLabels
     for (let at = from; at < to; at++) {
       const { index } = words[at];
       for (const slot of !isFixed[index] ? slots : standsAlone(at) ? awaited : []) allow(index, slot);
-      if (isSure && awaited.length && !isFixed[index] && !isNegator(words, at)) require(index);
+      if (isSure && awaited.length && !isFixed[index] && !pair.hedges.isNegator(at)) require(index);
     }
   }
   return labels;

@@ -19,4 +19,8 @@ export interface CleanOptions {
   slotThresholds?: Record<string, Partial<Thresholds>>;
   /** Slots that are left `unchecked`, and never added. */
   slotsOff?: string[];
+  /** Gives each finding its `reasons`. */
+  explain?: boolean;
+  /** @internal The least confidence at which a change is reported. */
+  reportAt?: number;
 }

@@ -4,7 +4,7 @@ import type { Lexicon } from '../align/lexicon/lexicon.js';
 import type { ParsedPair } from '../align/parse.js';
 import { entryOf, Tally } from '../align/tally.js';
 import { phraseKey, quote, type Range } from '../text/compare.js';
-import type { Ruling } from './verdicts.js';
+import type { RawFinding } from './verdicts.js';
 
 /** A slot and a span's words, to the value that tables most often have beside them. Kept in the model file. */
 export type UsualValues = Map<string, string>;
@@ -29,14 +29,14 @@ export function ruleAsPublished(
   alignment: Alignment,
   lexicon: Lexicon,
   usual: UsualValues,
-): Ruling[] {
+): RawFinding[] {
   const spans = alignment.spans().map((span) => ({
     ...span,
     value: usual.get(spanKey(span.slot, pair, span)) ?? quote(pair, span),
     // The local model alone gives no probabilities.
     confidence: alignment.mean(span, span.slot) || 1,
   }));
-  const rulings = pair.cells.map(({ slot, item, value }, index): Ruling => {
+  const findings = pair.cells.map(({ slot, item, value }, index): RawFinding => {
     const own = spans.filter((span) => span.slot === slot);
     const agreeing = own.filter((span) => {
       const key = phraseKey(pair.words, span.from, span.to);
@@ -51,7 +51,7 @@ export function ruleAsPublished(
     if (pair.cells.some((cell) => cell.slot === slot)) continue;
     const places = spans.filter((span) => span.slot === slot);
     const [{ value, confidence }] = places;
-    rulings.push({
+    findings.push({
       slot: lexicon.slots[slot].data.name,
       item: null,
       verdict: 'missing',
@@ -60,5 +60,5 @@ export function ruleAsPublished(
       places,
     });
   }
-  return rulings;
+  return findings;
 }

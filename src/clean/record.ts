@@ -5,16 +5,16 @@ import { variantOptionsOf } from '../pair/variant.js';
 import { codePointOffsets } from '../text/offsets.js';
 import { type CleanOptions, DEFAULT_THRESHOLDS } from './options.js';
 import { refinedMrOf } from './refine.js';
-import type { Ruling } from './verdicts.js';
+import type { RawFinding } from './verdicts.js';
 
 const MAX_EVIDENCE = 3;
 
-/** Turns rulings into the records that users get, under their thresholds and policy. */
+/** Turns raw findings into the records that users get, under their thresholds and policy. */
 export function recorder(
   options: CleanOptions,
   parser: Parser,
   modelVersion: string,
-): (pair: Pair, parsed: ParsedPair, rulings: Ruling[]) => CleanedPair {
+): (pair: Pair, parsed: ParsedPair, rawFindings: RawFinding[]) => CleanedPair {
   const { policy = 'text', apply = 'all' } = options;
   const keyOf = (slot: string): string => parser.name(slot).key;
   const off = new Set(options.slotsOff?.map(keyOf));
@@ -27,12 +27,12 @@ export function recorder(
     unmentioned: apply === 'all' && policy === 'text',
   };
 
-  return (pair, { text, words }, rulings) => {
+  return (pair, { text, words }, rawFindings) => {
     const offsetOf = codePointOffsets(text);
     const findings: Finding[] = [];
     let noisy = false;
     const variantOptions = variantOptionsOf(pair).map(keyOf);
-    for (const { slot, item, verdict, textValue, places, reason, confidence: exact } of rulings) {
+    for (const { slot, item, verdict, textValue, places, reason, reasons, confidence: exact } of rawFindings) {
       const tableValue = item === null ? null : pair.mr[item].value;
       let excuse = words.length ? reason : 'there is no text';
       if (variantOptions.length && variantOptions.includes(keyOf(slot))) excuse = "it is a variant's own option";
@@ -65,7 +65,17 @@ export function recorder(
         const [start, end] = [words[from].start, words[to - 1].end];
         return { start: offsetOf(start), end: offsetOf(end), text: text.slice(start, end) };
       });
-      findings.push({ slot, item, verdict, tableValue, textValue, confidence, applied, evidence });
+      findings.push({
+        slot,
+        item,
+        verdict,
+        tableValue,
+        textValue,
+        confidence,
+        applied,
+        evidence,
+        ...(reasons && { reasons }),
+      });
     }
 
     // Field by field: whatever else the input has, such as labels or an earlier run's findings, stays behind.

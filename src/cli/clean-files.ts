@@ -48,7 +48,11 @@ export async function cleanFiles(paths: string[], values: CleanValues, flags: Fl
   if (written !== 'csv') warnIdle(flags, ['verbatim'], 'unless the output is a CSV or TSV table');
   if (values.model !== undefined)
     warnIdle(flags, Object.keys(trainingSettings), 'with --model, which is already trained');
-  const options = { policy: writeBack ? 'catalog' : 'text', ...cleanOptionsOf(values) } as const;
+  const options = {
+    policy: writeBack ? 'catalog' : 'text',
+    explain: values.explain,
+    ...cleanOptionsOf(values),
+  } as const;
   warnOfCleaning(options, flags);
   const names = new NameCheck(
     reading.mapping ?? {},

@@ -3,6 +3,8 @@ import { readPairs } from '../files/read-pairs.js';
 import { train } from '../model/train.js';
 import type { Model, ModelInfo, SlotReport, TrainSettings } from '../model/types.js';
 import { loadBackend } from '../nn/backend.js';
+import { languageName } from '../text/languages/code.js';
+import { LANGUAGES } from '../text/languages/index.js';
 import { startProgress } from './progress.js';
 import { countOf, say, tableOf } from './terminal.js';
 
@@ -24,13 +26,21 @@ export async function trainOnFiles(
   }
 }
 
-export function trainingSummary({ version, pairs, slots, selfCheck }: ModelInfo): string {
-  const learned = slots.filter(({ status }) => status === 'learned').length;
-  const check =
-    selfCheck.faults === 0
-      ? 'There was too little for a self-check.'
-      : `Self-check: F1 ${selfCheck.f1.toFixed(1)} at mending ${countOf(selfCheck.faults, 'planted fault')}.`;
-  return `Model ${version} learned ${learned} of ${countOf(slots.length, 'slot')} from ${countOf(pairs, 'pair')}. ${check}`;
+/** With fewer pairs, most values and wordings are seen once or never. */
+const FEW_PAIRS = 200;
+
+export function trainingSummary({ version, pairs, slots, selfCheck, settings }: ModelInfo): string {
+  const { language = 'en' } = settings;
+  const lines = [
+    `Model ${version} learned ${countOf(slots.length, 'slot')} from ${countOf(pairs, 'pair')}, in ${languageName(language)}.`,
+    !LANGUAGES.has(language) &&
+      'l2ga has no stems, stopwords or negation for that language, so words must match as they are spelled. If it is the wrong one, give --language.',
+    pairs < FEW_PAIRS &&
+      `That is too few to learn much from: l2ga will find the values that texts spell out, but will miss paraphrases, propose few changes, and may drop items that are put in other words. Train on ${FEW_PAIRS} pairs or more.`,
+    selfCheck.faults > 0 &&
+      `Self-check: F1 ${selfCheck.f1.toFixed(1)} at mending ${countOf(selfCheck.faults, 'planted fault')}. That shows whether training worked, not how many real changes are right: an audit in \`l2ga review\` measures that.`,
+  ];
+  return lines.filter(Boolean).join('\n');
 }
 
 export function slotReport({ slots }: ModelInfo): string {
@@ -41,8 +51,8 @@ export function slotReport({ slots }: ModelInfo): string {
 function statusOf({ status, duplicateOf, multiValued }: SlotReport): string {
   const words = {
     learned: multiValued ? 'learned, several values' : 'learned',
-    'too-few': 'too few to learn from',
-    'never-stated': 'texts do not state it',
+    'too-few': 'too few for the network',
+    'never-stated': 'texts seldom spell it',
     duplicate: `duplicates ${duplicateOf}`,
   };
   return words[status];

@@ -12,9 +12,8 @@ const SHARES = { dropped: 0.15, swapped: 0.15, planted: 0.1 };
  * values that it does not have are planted. No model is used, so that two models can be scored on the same faults.
  * A planted value may in truth be contradicted, so even a perfect model scores under 100.
  */
-export function corrupt(pairs: readonly Pair[], seed: number): LabelledPair[] {
+export function corrupt(pairs: readonly Pair[], seed: number, parser = new Parser()): LabelledPair[] {
   const random = seededRandom(seed);
-  const parser = new Parser();
   const known = new Map<string, string[]>();
   for (const { mr } of pairs) for (const { slot, value } of mr) entryOf(known, slot, () => []).push(value);
   const slots = [...known.keys()];

@@ -1,6 +1,6 @@
 // The baseline that needs no model: an item is supported where the text spells its value, and otherwise unmentioned.
 import type { Cell, ParsedPair } from '../align/parse.js';
-import type { Ruling } from '../clean/verdicts.js';
+import type { RawFinding } from '../clean/verdicts.js';
 import type { Range } from '../text/compare.js';
 import { wholeMatches } from '../text/search.js';
 import type { AlignedText } from './alignment.js';
@@ -8,7 +8,7 @@ import type { AlignedText } from './alignment.js';
 const placesOf = ({ value }: Cell, { words }: ParsedPair): Range[] =>
   wholeMatches(value.words, words).filter(({ fit }) => fit === 'exact');
 
-export function ruleByMatching(pair: ParsedPair): Ruling[] {
+export function ruleByMatching(pair: ParsedPair): RawFinding[] {
   return pair.cells.map((cell, item) => {
     const places = placesOf(cell, pair);
     const [verdict, textValue] = places.length

@@ -15,14 +15,14 @@ const CONTEXT_CHARACTERS = 40;
  * edit. `key` holds the change in a form that it leaves alone.
  */
 export function cellsOf({ id, source = '', text }: CleanedPair, finding: Finding): Record<string, string> {
-  const { slot, verdict, tableValue, textValue, evidence, confidence, applied, reason } = finding;
+  const { slot, verdict, tableValue, textValue, evidence, confidence, applied, reason, reasons } = finding;
   const after = textValue ?? '';
   return {
     ...{ id, source, slot, verdict, before: tableValue ?? '', after, confidence: confidence.toFixed(3) },
     evidence: evidence[0]?.text ?? '',
     context: evidence.length > 0 ? contextOf(text, evidence[0]) : '',
     applied: applied ? 'yes' : 'no',
-    note: reason ?? '',
+    note: reason ?? reasons?.join('; ') ?? '',
     decision: '',
     proposed: after,
     key: Buffer.from(JSON.stringify([source, id, slot, verdict, tableValue, textValue])).toString('base64url'),

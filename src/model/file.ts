@@ -2,13 +2,14 @@
 import { createHash } from 'node:crypto';
 import { deflateSync, inflateSync } from 'node:zlib';
 import type { LexiconData } from '../align/lexicon/data.js';
+import { holdsSeveral } from '../align/lexicon/slot.js';
 import type { NetworkShape } from '../align/network/weights.js';
-import type { JudgeData } from '../clean/judge.js';
+import type { StatisticsData } from '../clean/corpus/statistics.js';
 import { L2gaError } from '../pair/error.js';
 import type { ModelInfo, TrainSettings } from './types.js';
 
 const MAGIC = Buffer.from('L2GAMODL');
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 const CHECKSUM_AT = MAGIC.length + 4;
 const BODY_AT = CHECKSUM_AT + 32;
 
@@ -17,8 +18,9 @@ export interface ModelContents {
   selfCheck: ModelInfo['selfCheck'];
   lexicon: LexiconData;
   network?: NetworkShape;
-  /** Our methods have a judge, and the paper's have usual values. */
-  judge?: JudgeData;
+  /** For our methods. Format 1 has none, but a `judge`, which is no longer read. */
+  statistics?: StatisticsData;
+  /** For the paper's methods. */
   usualValues?: [string, string][];
 }
 
@@ -63,13 +65,13 @@ export function decodeModel(
 }
 
 function infoOf({ settings, selfCheck, lexicon }: ModelContents, version: string): ModelInfo {
-  const slots = lexicon.slots.map(({ name, pairs, matched, status, duplicateOf, multiValued }) => ({
+  const slots = lexicon.slots.map(({ name, pairs, matched, status, duplicateOf }, index) => ({
     slot: name,
     pairs,
     matched,
     status,
     ...(status === 'duplicate' && duplicateOf !== undefined && { duplicateOf: lexicon.slots[duplicateOf].name }),
-    multiValued,
+    multiValued: holdsSeveral(lexicon.slots[index]),
   }));
   return { version, settings, pairs: lexicon.pairs, slots, selfCheck };
 }

@@ -4,12 +4,13 @@ import { Aligner } from '../align/aligner.js';
 import { Lexicon } from '../align/lexicon/lexicon.js';
 import { Network } from '../align/network/network.js';
 import { Parser } from '../align/parse.js';
-import { Judge } from '../clean/judge.js';
 import type { CleanOptions } from '../clean/options.js';
 import { ruleAsPublished } from '../clean/paper-verdicts.js';
+import { type PairReader, pairReader } from '../clean/reader.js';
 import { recorder } from '../clean/record.js';
-import { Scene } from '../clean/scene.js';
-import { rule } from '../clean/verdicts.js';
+import { Scorer, type ScorerData } from '../clean/scorer/scorer.js';
+import SHIPPED_SCORER from '../clean/scorer/fitted.json' with { type: 'json' };
+import { findingsOf } from '../clean/verdicts.js';
 import { loadBackend } from '../nn/backend.js';
 import { L2gaError, messageOf } from '../pair/error.js';
 import type { CleanedPair } from '../pair/finding.js';
@@ -37,16 +38,24 @@ async function read(path: string): Promise<Buffer> {
   }
 }
 
-/** A model, and the aligner inside it, which `l2ga evaluate` scores too. */
-export async function openModel(source: string | Uint8Array): Promise<{ model: Model; aligner: Aligner }> {
+/** A model and its parts, which `l2ga evaluate` and the benchmarks look into. */
+export interface OpenModel {
+  model: Model;
+  aligner: Aligner;
+  readPair: PairReader;
+}
+
+/** The benchmarks give a scorer that was fitted without the corpus that they score. */
+export async function openModel(source: string | Uint8Array, fitted: ScorerData = SHIPPED_SCORER): Promise<OpenModel> {
   const bytes = typeof source === 'string' ? await read(source) : Buffer.from(source);
   const { contents, weights, info } = decodeModel(bytes, typeof source === 'string' ? source : undefined);
   const parser = new Parser(contents.settings);
   const lexicon = new Lexicon(contents.lexicon, parser);
   const network = contents.network && new Network(contents.network, (await loadBackend()).kernels, weights);
   const aligner = new Aligner(lexicon, network, decoderOf(contents.settings.method ?? 'l2ga'));
-  const judge = contents.judge && new Judge(contents.judge);
-  const usualValues = new Map(contents.usualValues);
+  const readPair = pairReader(lexicon, contents.statistics);
+  const scorer = new Scorer(fitted);
+  const usualValues = contents.usualValues && new Map(contents.usualValues);
 
   function clean(pairs: readonly Pair[], options: CleanOptions = {}): CleanedPair[] {
     const record = recorder(options, parser, info.version);
@@ -54,10 +63,10 @@ export async function openModel(source: string | Uint8Array): Promise<{ model: M
     for (const chunk of chunksOf(pairs)) {
       const parsed = chunk.map((pair) => lexicon.match(parser.parse(pair)));
       aligner.align(parsed).forEach((alignment, i) => {
-        const rulings = judge
-          ? rule(new Scene(parsed[i], alignment, lexicon), judge)
-          : ruleAsPublished(parsed[i], alignment, lexicon, usualValues);
-        cleaned.push(record(chunk[i], parsed[i], rulings));
+        const findings = usualValues
+          ? ruleAsPublished(parsed[i], alignment, lexicon, usualValues)
+          : findingsOf(readPair(parsed[i], alignment), scorer, options);
+        cleaned.push(record(chunk[i], parsed[i], findings));
       });
     }
     return cleaned;
@@ -69,7 +78,7 @@ export async function openModel(source: string | Uint8Array): Promise<{ model: M
     toBytes: () => Buffer.from(bytes),
     save: (path) => writeFileAtomic(path, bytes),
   };
-  return { model, aligner };
+  return { model, aligner, readPair };
 }
 
 /** Opens a model file, from its path or its bytes. */

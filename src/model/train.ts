@@ -2,24 +2,25 @@ import { basename } from 'node:path';
 import { Aligner } from '../align/aligner.js';
 import { learnLexicon } from '../align/lexicon/learn.js';
 import type { Lexicon } from '../align/lexicon/lexicon.js';
-import { type Lesson, lessonsOf } from '../align/network/train.js';
+import { lessonsOf } from '../align/network/train.js';
 import { type ParsedPair, Parser } from '../align/parse.js';
 import { exactLabels, fixedLabels, informedLabels, withDecoys } from '../align/pseudo-labels.js';
+import { learnStatistics } from '../clean/corpus/learn.js';
 import { learnUsualValues } from '../clean/paper-verdicts.js';
 import { type Random, seededRandom } from '../nn/random.js';
 import { L2gaError } from '../pair/error.js';
 import type { Pair } from '../pair/pair.js';
-import { calibrate, holdAside } from './calibrate.js';
+import { languageCodeOf } from '../text/languages/code.js';
+import { detectLanguage } from '../text/languages/detect.js';
 import { Course } from './course.js';
 import { encodeModel, type ModelContents } from './file.js';
 import { loadModel } from './load.js';
 import { decoderOf, isOurs, type Plan } from './methods.js';
 import { sampleOf } from './sample.js';
+import { NO_SELF_CHECK, selfCheckOf } from './self-check.js';
 import type { Method, Model, TrainOptions } from './types.js';
 
 const DEFAULT_MAX_PAIRS = 50_000;
-/** The share of joint training that comes before calibration. The rest is on the whole tables. */
-const BEFORE_CALIBRATION = 0.75;
 
 interface Job {
   pairs: ParsedPair[];
@@ -28,7 +29,7 @@ interface Job {
   random: Random;
 }
 
-type Reader = Pick<ModelContents, 'judge' | 'usualValues' | 'selfCheck'>;
+type Reader = Pick<ModelContents, 'statistics' | 'usualValues'>;
 
 /**
  * Learns from noisy pairs, with no labels. The same pairs and settings give the same model.
@@ -40,9 +41,12 @@ export async function train(
   amend?: (plan: Plan) => void,
 ): Promise<Model> {
   const { onProgress, method = 'l2ga', seed = 1, maxPairs = DEFAULT_MAX_PAIRS, embeddings, ...rest } = options;
+  const namedLanguage = options.language === undefined ? undefined : languageCodeOf(options.language);
   const random = seededRandom(seed);
-  const parser = new Parser(options);
-  const pairs = (await sampleOf(corpus, maxPairs, random)).map((pair) => parser.parse(pair));
+  const sample = await sampleOf(corpus, maxPairs, random);
+  const language = namedLanguage ?? (await detectLanguage(sample.map(({ text }) => text)));
+  const parser = new Parser({ ...options, language });
+  const pairs = sample.map((pair) => parser.parse(pair));
   if (!pairs.some(({ cells }) => cells.length)) {
     throw new L2gaError('nothing-to-learn', 'There is nothing to learn from: no pair has both a text and a table.');
   }
@@ -51,47 +55,42 @@ export async function train(
   const lexicon = learnLexicon(pairs, parser, random);
   const course = method === 'lexicon' ? undefined : await Course.start(pairs, lexicon, options, random, amend);
   const job = { pairs, lexicon, course, random };
-  const reader = isOurs(method) ? await trainOurs(job) : await trainAsPublished(job, method, course as Course);
-  onProgress?.({ stage: 'done', done: 1 });
+  const reader = isOurs(method)
+    ? await trainOurs(job, onProgress)
+    : await trainAsPublished(job, method, course as Course);
 
-  const settings = { ...rest, method, seed, maxPairs, embeddings: embeddings && basename(embeddings) };
+  const settings = { ...rest, language, method, seed, maxPairs, embeddings: embeddings && basename(embeddings) };
   const contents = { settings, lexicon: lexicon.data, network: course?.network.shape, ...reader };
-  return loadModel(encodeModel(contents, course?.network.flat ?? new Float32Array()));
+  const modelWith = (selfCheck = NO_SELF_CHECK): Promise<Model> =>
+    loadModel(encodeModel({ ...contents, selfCheck }, course?.network.flat ?? new Float32Array()));
+  const model = await modelWith(isOurs(method) ? selfCheckOf(await modelWith(), sample, seed) : undefined);
+  onProgress?.({ stage: 'done', done: 1 });
+  return model;
 }
 
-async function trainOurs({ pairs, lexicon, course, random }: Job): Promise<Reader> {
-  const lessons = (from: readonly ParsedPair[], known: Lexicon, { labels, decoys }: Plan): Lesson[] =>
-    from.flatMap((pair) =>
+async function trainOurs(
+  { pairs, lexicon, course, random }: Job,
+  onProgress: TrainOptions['onProgress'],
+): Promise<Reader> {
+  if (course) {
+    const { labels, decoys, localPasses, passes } = course.plan;
+    const aligner = new Aligner(lexicon, course.network, 'global');
+    await course.teach(
+      'local model',
+      pairs.flatMap((pair) => lessonsOf(pair)),
+      aligner,
+      localPasses,
+    );
+    const lessons = pairs.flatMap((pair) =>
       lessonsOf(
-        withDecoys(pair, known, decoys, random),
-        labels === 'informed' ? informedLabels(pair, known) : exactLabels(pair, false),
+        withDecoys(pair, lexicon, decoys, random),
+        labels === 'informed' ? informedLabels(pair, lexicon) : exactLabels(pair, false),
       ),
     );
-  const held = holdAside(pairs, ({ slot }) => lexicon.slots[slot].data.status === 'learned', random);
-  const thinned = held.map(({ pair }) => pair);
-  const unaware = new Aligner(learnLexicon(thinned, lexicon.parser, random), course?.network, 'global');
-
-  await course?.teach(
-    'local model',
-    thinned.flatMap((pair) => lessonsOf(pair)),
-    unaware,
-    course.plan.localPasses,
-  );
-  await course?.teach(
-    'joint model',
-    lessons(thinned, unaware.lexicon, course.plan),
-    unaware,
-    BEFORE_CALIBRATION * course.plan.passes,
-  );
-  const { judge, selfCheck } = calibrate(held, unaware, random);
-  const aware = new Aligner(lexicon, course?.network, 'global');
-  await course?.teach(
-    'joint model',
-    lessons(pairs, lexicon, course.plan),
-    aware,
-    (1 - BEFORE_CALIBRATION) * course.plan.passes,
-  );
-  return { judge: judge.data, selfCheck };
+    await course.teach('joint model', lessons, aligner, passes);
+  }
+  onProgress?.({ stage: 'counting candidates', done: 0.99 });
+  return { statistics: learnStatistics(pairs, lexicon, random) };
 }
 
 async function trainAsPublished({ pairs, lexicon }: Job, method: Method, course: Course): Promise<Reader> {
@@ -115,5 +114,5 @@ async function trainAsPublished({ pairs, lexicon }: Job, method: Method, course:
     aligner.align(pairs).map((alignment, i) => [pairs[i], alignment]),
     lexicon,
   );
-  return { usualValues: [...usual], selfCheck: { f1: 0, faults: 0 } };
+  return { usualValues: [...usual] };
 }

@@ -28,7 +28,9 @@ export interface TrainSettings {
   aliases?: Record<string, string>;
   /** Groups of values that mean the same. */
   synonyms?: string[][];
-  /** Replaces the English stopwords. */
+  /** The texts' language, as an ISO 639-1 code such as `de`. By default it is detected. */
+  language?: string;
+  /** Replaces the language's stopwords. */
   stopwords?: string[];
 }
 
@@ -48,7 +50,7 @@ export interface SlotReport {
   pairs: number;
   /** Those of them whose text states the table's value. */
   matched: number;
-  /** Only a `learned` slot is ever contradicted or added. */
+  /** The network aligns only a `learned` slot. The others are found by their values and names. */
   status: 'learned' | 'too-few' | 'never-stated' | 'duplicate';
   duplicateOf?: string;
   multiValued: boolean;
@@ -61,7 +63,10 @@ export interface ModelInfo {
   /** How many pairs it learned from. */
   pairs: number;
   slots: SlotReport[];
-  /** F1, from 0 to 100, of mending `faults` known corruptions of values that training had not seen. */
+  /**
+   * F1, from 0 to 100, of mending `faults` planted among values that the texts spell out. It shows that training worked.
+   * It does not measure how many real changes are right.
+   */
   selfCheck: { f1: number; faults: number };
 }
 

@@ -34,6 +34,8 @@ export interface Finding {
   evidence: Evidence[];
   /** Why an item is `unchecked`. */
   reason?: string;
+  /** The main reasons for the verdict, in plain words. Only with the option `explain`. */
+  reasons?: string[];
 }
 
 export interface CleanedPair extends Pair {

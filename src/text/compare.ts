@@ -1,4 +1,5 @@
-import type { Term, Token } from './tokens.js';
+import type { Term } from './terms.js';
+import type { Token } from './tokens.js';
 import { sameQuantity } from './units.js';
 
 /** Words `from` up to `to` of a text. */
@@ -39,6 +40,14 @@ function spelledAlike(a: string, b: string): boolean {
   const mended =
     a.length < b.length ? b.slice(0, at) + b.slice(at + 1) : b.slice(0, at) + b[at + 1] + b[at] + b.slice(at + 2);
   return a.length >= 6 && mended === a;
+}
+
+/** True if the letters of `short` stand in `long` in order, from its first letter on: `apt`, `apartment`. */
+export function abbreviates(short: string, long: string): boolean {
+  if (short.length < 2 || short[0] !== long[0]) return false;
+  let at = 0;
+  for (const letter of short) if (!(at = long.indexOf(letter, at) + 1)) return false;
+  return true;
 }
 
 /** What a term adds to the key of a phrase. Words run together, so that `wi-fi` is `wifi`; numbers do not. */

@@ -87,6 +87,17 @@ export function initialMatches(value: readonly Token[], words: readonly Token[])
   return from < 0 ? [] : [{ from, to: from + 1, fit: 'loose', coverage: 1 }];
 }
 
+/** The whole of `2 x 250 g` or `250 g x 2`, if the word at `at` is the quantity in one. */
+export function packAt(words: readonly Token[], at: number): (Range & { count: number }) | undefined {
+  for (const step of [-1, 1]) {
+    const count = words[at + 2 * step]?.term;
+    if (words[at + step]?.term.key !== 'x' || count?.unit || !count?.amount || !Number.isInteger(count.amount))
+      continue;
+    return { from: Math.min(at, at + 2 * step), to: Math.max(at, at + 2 * step) + 1, count: count.amount };
+  }
+  return undefined;
+}
+
 /** Places where a quantity is written as a sum or a product: `2 x 250 g`, `1 TB SSD + 128 GB`. */
 export function totalMatches(
   [{ term: total }]: readonly Token[],
@@ -99,13 +110,12 @@ export function totalMatches(
   let sum = { from: 0, to: 0, amounts: unit.sizes.map(() => 0) };
   words.forEach(({ term, index }, at) => {
     if (term.amount === undefined || term.unit?.base !== unit.base) return;
-    const count =
-      at > 1 && words[at - 1].term.key === 'x' && !words[at - 2].term.unit ? words[at - 2].term.amount : undefined;
+    const pack = packAt(words, at);
     const between = sum.to && at - sum.to < 7 ? tokens.slice(words[sum.to - 1].index, index) : [];
     const continues = between.some((token) => token.term.key === '+');
-    const [size, own] = [term.amount * (count ?? 1), term.unit];
+    const [size, own] = [term.amount * (pack?.count ?? 1), term.unit];
     const amounts = sum.amounts.map((before, i) => (continues ? before : 0) + (size * sizeOf(own, i)) / unit.sizes[i]);
-    sum = { from: continues ? sum.from : count ? at - 2 : at, to: at + 1, amounts };
+    sum = { from: continues ? sum.from : (pack?.from ?? at), to: pack?.to ?? at + 1, amounts };
     if (sum.to - sum.from > 1 && amounts.some((each) => Math.abs(each - amount) <= 0.025 * amount)) {
       matches.push({ from: sum.from, to: sum.to, fit: 'exact', coverage: 1 });
     }

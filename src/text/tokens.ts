@@ -1,26 +1,12 @@
-import { stemmer } from 'stemmer';
-import { eng } from 'stopword';
-import { amountOf, NUMBER, numberWord } from './numbers.js';
-import { type Unit, unitOf } from './units.js';
-
-/** What a spelling means, wherever it stands. */
-export interface Term {
-  readonly surface: string;
-  /** The same for spellings that differ in case, accents, a plural `s`, or how a number or unit is written. */
-  readonly key: string;
-  /** The same for a word's inflections too. */
-  readonly stem: string;
-  readonly kind: 'word' | 'number' | 'symbol';
-  readonly amount: number | undefined;
-  readonly unit: Unit | undefined;
-  readonly isStopword: boolean;
-  /** Letter case, or count of digits and unit: what is left to go by when the term is new. */
-  readonly shape: string;
-}
+import { english } from './languages/english.js';
+import type { Language } from './languages/language.js';
+import { numberPattern } from './numbers.js';
+import { quantityReader, shareUnits } from './quantities.js';
+import { type Term, wordReader } from './terms.js';
 
 /** A word, a number with its unit, or a symbol. Offsets count UTF-16 units. */
 export interface Token {
-  readonly term: Term;
+  term: Term;
   readonly start: number;
   readonly end: number;
   /** Its place among all the tokens, symbols included. */
@@ -39,126 +25,86 @@ export interface Tokenized {
   words: Token[];
 }
 
+/**
+ * Scripts that put no spaces between words. Each character is a token, because a segmenter may cut a value one way in
+ * a table and another way in a text. The segmenter says which characters are `glued` into one word.
+ */
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー`;
+const UNSPACED_RUN = new RegExp(`[${UNSPACED}]{1,200}`, 'gu');
+const LETTER = String.raw`(?![${UNSPACED}])[\p{L}\p{M}]`;
 // Crawlers glue lines together, so a capital after three small letters starts a word. `mAh` and `GHz` stay whole.
-const WORD = String.raw`\p{Lu}{3,}(?=\p{Lu}\p{Ll}{2})|\p{Lu}?\p{Ll}{3,}(?=\p{Lu}\p{L})|[\p{sc=Han}\p{sc=Hiragana}]|\p{L}[\p{L}\p{M}]*`;
-const TOKEN = new RegExp(String.raw`(${NUMBER})|(${WORD})|[^\s\p{Cf}]|\n`, 'uy');
-const UNIT = /[ \u00a0-]?(fl\.? ?oz|[a-z]+|''|’’|["”″%]|['’′](?!s\b))/iy;
+const WORD = String.raw`\p{Lu}{3,}(?=\p{Lu}\p{Ll}{2})|\p{Lu}?\p{Ll}{3,}(?=\p{Lu}\p{L})|[${UNSPACED}]|\p{L}(?:${LETTER})*`;
 /** Digits and letters as East Asian keyboards type them. Each has a plain form of the same length, so offsets hold. */
 const FULL_WIDTH = /[０-９Ａ-Ｚａ-ｚ．]+/g;
-const CLAUSE_END = new Set(',;.!?|()[]\n');
+const CLAUSE_END = new Set(',;.!?|()[]\n。、【】');
 
 /** Bounds the memory of a worker that sees new words for months. */
 const MAX_CACHED_TERMS = 25_000;
 
-function shapeOfWord(surface: string): string {
-  const letters = surface === surface.toLowerCase() ? 'a' : surface === surface.toUpperCase() ? 'A' : 'Aa';
-  return surface.length === 1 ? `${letters}1` : letters;
+let segmenter: Intl.Segmenter | undefined;
+
+/** The offsets at which a word of an unspaced script starts or ends. */
+function wordBreaks(text: string): Set<number> {
+  const breaks = new Set<number>();
+  for (const run of text.matchAll(UNSPACED_RUN)) {
+    segmenter ??= new Intl.Segmenter('zh', { granularity: 'word' });
+    for (const { index } of segmenter.segment(run[0])) breaks.add(run.index + index);
+    breaks.add(run.index + run[0].length);
+  }
+  return breaks;
 }
 
 export class Tokenizer {
-  private readonly stopwords: Set<string>;
   private readonly terms = new Map<string, Term>();
+  private readonly pattern: RegExp;
+  private readonly readWord: ReturnType<typeof wordReader>;
+  private readonly readQuantity: ReturnType<typeof quantityReader>;
 
-  constructor(stopwords: readonly string[] = eng) {
-    this.stopwords = new Set(stopwords.map(fold));
+  constructor(readonly language: Language = english) {
+    this.pattern = new RegExp(String.raw`(${numberPattern(language.decimalComma)})|(${WORD})|[^\s\p{Cf}]|\n`, 'uy');
+    this.readWord = wordReader(language);
+    this.readQuantity = quantityReader(language, this.terms);
   }
 
   tokenize(text: string): Tokenized {
     if (this.terms.size > MAX_CACHED_TERMS) this.terms.clear();
     const narrow = text.replace(FULL_WIDTH, (wide) => wide.normalize('NFKC'));
+    const breaks = wordBreaks(narrow);
     const tokens: Token[] = [];
     const words: Token[] = [];
     let clause = 0;
     let line = 0;
     for (let start = 0; start < text.length;) {
-      const term = text[start] === ' ' ? undefined : this.termAt(narrow, start, words.at(-1));
+      const before = words.at(-1);
+      const touches = before?.end === start && !breaks.has(start);
+      const term = text[start] === ' ' ? undefined : this.termAt(narrow, start, touches ? before.term : undefined);
       if (!term) {
         start++;
         continue;
       }
       const end = start + term.surface.length;
-      const before = words.at(-1);
       // The sign in `A+` or `C#` is a part of the name.
-      const isSuffix =
-        before?.end === start && (term.key === '+' || term.key === '#') && !/^[\p{L}\d]/u.test(text.charAt(end));
+      const isSuffix = touches && (term.key === '+' || term.key === '#') && !/^[\p{L}\d]/u.test(text.charAt(end));
       const isWord = term.kind !== 'symbol' || (isSuffix && before.term.surface.length <= 2);
-      const token = { term, start, end, index: tokens.length, glued: isWord && before?.end === start, clause, line };
+      const token = { term, start, end, index: tokens.length, glued: isWord && touches, clause, line };
       tokens.push(token);
       if (isWord) words.push(token);
       else if (CLAUSE_END.has(term.key)) clause++;
       if (term.key === '\n') line++;
       start = end;
     }
+    shareUnits(tokens);
     return { text, tokens, words };
   }
 
-  private termAt(text: string, start: number, before: Token | undefined): Term | undefined {
-    TOKEN.lastIndex = start;
-    const match = TOKEN.exec(text);
+  private termAt(text: string, start: number, gluedTo: Term | undefined): Term | undefined {
+    this.pattern.lastIndex = start;
+    const match = this.pattern.exec(text);
     if (!match) return undefined;
     const [spelling, number, word] = match;
-    if (!number) return this.terms.get(spelling) ?? this.remember(this.plainTerm(spelling, word ? 'word' : 'symbol'));
-
-    const inCode = before?.end === start && before.term.kind === 'word' && before.term.key !== 'x';
-    const [unit, suffix] = unitAfter(text, start + number.length, inCode);
-    return this.terms.get(number + suffix) ?? this.remember(numberTerm(number, suffix, unit));
-  }
-
-  private plainTerm(surface: string, kind: 'word' | 'symbol'): Term {
-    const folded = fold(surface);
-    const amount = numberWord(folded);
-    const shape = kind === 'word' ? shapeOfWord(surface) : '.';
-    if (amount !== undefined)
-      return {
-        surface,
-        key: `${amount}`,
-        stem: `${amount}`,
-        kind: 'number',
-        amount,
-        unit: undefined,
-        isStopword: false,
-        shape,
-      };
-    const isStopword = this.stopwords.has(folded);
-    const key = folded === '×' ? 'x' : folded.length > 3 && /[^su]s$/.test(folded) ? folded.slice(0, -1) : folded;
-    return {
-      surface,
-      key,
-      stem: stemmer(key),
-      kind: key === 'x' ? 'word' : kind,
-      amount,
-      unit: undefined,
-      isStopword,
-      shape,
-    };
-  }
-
-  private remember(term: Term): Term {
-    this.terms.set(term.surface, term);
+    if (number) return this.readQuantity(text, start, number, gluedTo?.kind === 'word' && gluedTo.key !== 'x');
+    let term = this.terms.get(spelling);
+    if (!term) this.terms.set(spelling, (term = this.readWord(spelling, word ? 'word' : 'symbol')));
     return term;
   }
-}
-
-function fold(spelling: string): string {
-  return spelling.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
-}
-
-function numberTerm(number: string, suffix: string, unit: Unit | undefined): Term {
-  const amount = amountOf(number);
-  const key = `${amount ?? number}${unit?.name ?? ''}`;
-  const shape = `${Math.min(number.length, 7)}${/\D/.test(number) ? '.' : ''}${unit?.base ?? ''}`;
-  return { surface: number + suffix, key, stem: key, kind: 'number', amount, unit, isStopword: false, shape };
-}
-
-/** The unit of the number that ends at `at`, and its spelling. The `G` of `1135G7` and the `in` of `2 in 1` are none. */
-function unitAfter(text: string, at: number, inCode: boolean): [Unit | undefined, string] {
-  UNIT.lastIndex = at;
-  const match = UNIT.exec(text);
-  const unit = match && unitOf(match[1].toLowerCase().replace(/[. ]/g, ''));
-  if (!match || !unit) return [undefined, ''];
-  const rest = text.slice(UNIT.lastIndex, UNIT.lastIndex + 3);
-  const isLetters = /^[a-z]/i.test(match[1]);
-  const isCode = isLetters && (inCode || (match[1].length === 1 && /^(?:\d|\.\d)/.test(rest)) || /^\p{L}/u.test(rest));
-  const isPreposition = match[1].toLowerCase() === 'in' && /^(?:[ -]?\d| (?:a|th))/i.test(rest);
-  return isCode || isPreposition ? [undefined, ''] : [unit, match[0]];
 }

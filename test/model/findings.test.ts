@@ -110,19 +110,6 @@ describe('verdicts', () => {
     ]);
   });
 
-  it('reports a named slot that such tables do not have, and does not apply it', () => {
-    const table = [
-      ['Brand', 'Oddny'],
-      ['Capacity', '500 ml'],
-      ['Material', 'Titanium'],
-    ];
-    const batteries = (text) => clean(text, table).findings.filter(({ slot }) => slot === 'Battery');
-    expect(batteries('Oddny flask, holds 500ml, titanium body, 3000mAh battery.')).toEqual([]);
-    expect(batteries('Oddny flask, holds 500ml, titanium body. Battery: 3000mAh.')).toMatchObject([
-      { verdict: 'missing', textValue: '3000 mAh', applied: false },
-    ]);
-  });
-
   it('does not replace a measurement with another kind of measure', () => {
     const table = [
       ['Brand', 'Oddny'],
@@ -141,9 +128,9 @@ describe('verdicts', () => {
     ).toContainEqual(['Capacity', 'contradicted', '750 ml']);
   });
 
-  it('adds a slot only to a category that uses it', () => {
-    const added = (category) =>
-      verdicts(
+  it('is surer of a slot that tables of the category have', () => {
+    const confidence = (category) =>
+      clean(
         'Oddny, 3000mAh battery, in red.',
         [
           ['Brand', 'Oddny'],
@@ -151,9 +138,36 @@ describe('verdicts', () => {
         ],
         {},
         { category },
-      ).slice(2);
-    expect(added('lantern')).toEqual([['Battery', 'missing', '3000 mAh']]);
-    expect(added('flask')).toEqual([]);
+      ).findings[2]?.confidence ?? 0;
+    expect(confidence('lantern')).toBeGreaterThan(confidence('flask'));
+    expect(confidence('LANTERN')).toBe(confidence('lantern'));
+  });
+
+  it.each(['LANTERN', 'Lantérn', 'torch', undefined])('adds a slot under the category %s too', (category) => {
+    const table = [
+      ['Brand', 'Oddny'],
+      ['Colour', 'Red'],
+      ['Waterproof', 'yes'],
+    ];
+    expect(refined('Oddny lantern, 3000mAh battery, in red, waterproof.', table, {}, { category })).toContain(
+      'Battery=3000 mAh',
+    );
+  });
+
+  it('gives its reasons in plain words, if asked', () => {
+    const [text, table] = [
+      'Oddny flask, holds 750ml, not in red.',
+      [
+        ['Capacity', '500 ml'],
+        ['Colour', 'Red'],
+        ['Weight', '240 g'],
+      ],
+    ];
+    const [capacity, colour, weight] = clean(text, table, { explain: true }).findings;
+    expect(capacity.reasons).toContain('other tables agree with these words');
+    expect(colour.reasons).toContain('it is negated');
+    expect(weight.reasons).toEqual(["the text lacks the table's value"]);
+    expect(clean(text, table).findings[0]).not.toHaveProperty('reasons');
   });
 
   it('a slot that it never saw is supported by its value, and otherwise unchecked', () => {

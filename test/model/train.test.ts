@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { sampleCatalogue } from '../../examples/catalogue.js';
+import { trainingSummary } from '../../src/cli/train-on-files.js';
 import { evaluate } from '../../src/evaluate/evaluate.js';
 import { decodeModel } from '../../src/model/file.js';
 import { openModel } from '../../src/model/load.js';
@@ -80,11 +81,11 @@ describe('slots', () => {
     });
   });
 
-  it('one with several values is added to and never contradicted, and a duplicate is never overwritten', async () => {
+  it('one with several values is added to and never contradicted, and a duplicate is mended with its twin', async () => {
     const model = await train(corpus, { hidden: 16, epochs: 4 });
     expect(
       verdictsOf(model, 'Oddny lantern. Charges by Solar.', { Brand: 'Pinyon', Maker: 'Pinyon', Charging: 'USB' }),
-    ).toEqual(['Brand contradicted', 'Maker unmentioned', 'Charging unmentioned', 'Charging missing']);
+    ).toEqual(['Brand contradicted', 'Maker contradicted', 'Charging unmentioned', 'Charging missing']);
   });
 });
 
@@ -101,13 +102,34 @@ describe('steering', () => {
     ]);
   });
 
-  it("another language's stopwords replace the English ones", async () => {
-    const verdict = async (stopwords) =>
-      verdictsOf(await train(products, { method: 'lexicon', stopwords }), 'Chaise en bois chêne', {
-        Matière: 'bois de chêne',
-      });
-    expect(await verdict(['de', 'en'])).toEqual(['Matière supported']);
-    expect(await verdict(undefined)).toEqual(['Matière unchecked']);
+  it("the user's stopwords replace the language's own", async () => {
+    const stopped = async (stopwords) => {
+      const { parser } = (await openModel((await train(products, { method: 'lexicon', stopwords })).toBytes())).aligner
+        .lexicon;
+      return parser.value('bois de the').words.map(({ term }) => term.isStopword);
+    };
+    expect(await stopped(['de', 'en'])).toEqual([false, true, false]);
+    expect(await stopped(undefined)).toEqual([false, false, true]);
+  });
+});
+
+describe('language', () => {
+  const german = products.map((pair) => ({
+    ...pair,
+    text: `Eine leichte Flasche für unterwegs und für den ganzen Tag. ${pair.id}`,
+  }));
+
+  it('is detected, and kept in the model', async () => {
+    const model = await train(german, { method: 'lexicon' });
+    expect(model.info.settings.language).toBe('de');
+    expect(verdictsOf(model, 'Flasche mit schwarzen Griffen', { Farbe: 'Schwarz' })).toEqual(['Farbe supported']);
+    expect(trainingSummary(model.info)).toMatch(/in German\.$/);
+  });
+
+  it('one that is not known gets a line that says so, and a small corpus a warning', async () => {
+    const { info } = await train(german.slice(0, 20), { method: 'lexicon', language: 'Polish' });
+    expect(info.settings.language).toBe('pl');
+    expect(trainingSummary(info)).toMatch(/in Polish\.\n.*no stems.*--language\.\n.*too few to learn.*paraphrases/);
   });
 });
 

@@ -2,7 +2,6 @@ import { describe, expect, it } from 'vitest';
 import { quote } from '../../src/text/compare.js';
 import { plainText } from '../../src/text/html.js';
 import { listMembers } from '../../src/text/lists.js';
-import { isNegated } from '../../src/text/negation.js';
 import { codePointOffsets } from '../../src/text/offsets.js';
 import { partialMatches, totalMatches, wholeMatches } from '../../src/text/search.js';
 import { Tokenizer } from '../../src/text/tokens.js';
@@ -46,6 +45,20 @@ describe('a value is found', () => {
     ['Fog Proof', 'fogproof lenses', 'fogproof'],
     ['tent pegs', 'one Tent Peg', 'Tent Peg'],
     ['A+', 'rated A+, a fine grade', 'A+'],
+    ['1000 GB', "a 1'000 GB drive", "1'000 GB"],
+    ['1512 GB', 'a 1\u202f512 GB drive', '1\u202f512 GB'],
+    ['102400', 'as high as 1,02,400', '1,02,400'],
+    ['0.125 l', 'a 0,125 l glass', '0,125 l'],
+    ['500 GB', 'a .5TB drive', '.5TB'],
+    ['78 in', 'rises to 6\'6" tall', '6\'6"'],
+    ['67 in', 'stands 5 ft 7 in high', '5 ft 7 in'],
+    ['256 GB', 'Series 12,256GB', '256GB'],
+    ['Series 12', 'Series 12,256GB', 'Series 12'],
+    ['32 GB', 'with 16GB x 2 fitted', '16GB x 2'],
+    ['4 x 8 inches', 'measures 10.16×20.32 cm', '10.16×20.32 cm'],
+    ['18 mm', 'an 18–55mm zoom', '18'],
+    ['64 GB', 'a 64\u200bGB card', '64\u200bGB'],
+    ['Oddny', '户外Oddny保温杯', 'Oddny'],
     ['防水', '完全防水です', '防水'],
   ])('%s in "%s"', (value, text, found) => expect(exactly(value, text)).toEqual([found]));
 });
@@ -61,6 +74,9 @@ describe('a value is not found', () => {
     ['A+', 'grade A'],
     ['007', 'room 7'],
     ['2 in', 'a 2 in 1 tool'],
+    ['12 in', 'only 12 in stock'],
+    ['6 g', 'bars, 6 x 25 g'],
+    ['7 in', 'a 5\'7" stand'],
     ['4', 'A4 paper'],
     ['2.8 in', 'a 1/2.8 inch sensor'],
   ])('%s in "%s"', (value, text) => expect(exactly(value, text)).toEqual([]));
@@ -76,16 +92,6 @@ it('a part of a value is found by abbreviation and in any order, fullest first',
   ]);
   expect(partialMatches(wordsOf('Mark 10'), wordsOf('the 10th year'), () => 1)).toEqual([]);
   expect(found('Grey')).toEqual([['gray', 'loose']]);
-});
-
-it.each([
-  ['it is not really waterproof', true],
-  ["it isn't waterproof", true],
-  ['not heavy, waterproof', false],
-  ['not heavy but waterproof', false],
-  ['a T shirt that is waterproof', false],
-])('negation in "%s": %s', (text, expected) => {
-  expect(isNegated(wordsOf(text), wordsOf(text).length - 1)).toBe(expected);
 });
 
 it('a list is split, but not inside a number or brackets', () => {

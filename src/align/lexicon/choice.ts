@@ -1,9 +1,7 @@
 import { softmax } from '../../nn/matrix.js';
 import { type Random, shuffled } from '../../nn/random.js';
 import type { Range } from '../../text/compare.js';
-import { isNegated, isNegator } from '../../text/negation.js';
-import type { Token } from '../../text/tokens.js';
-import type { Parser, Value } from '../parse.js';
+import type { ParsedPair, Parser, Value } from '../parse.js';
 import { entryOf, Tally } from '../tally.js';
 import type { ChoiceData } from './data.js';
 
@@ -13,7 +11,12 @@ const NEGATED = '!';
 const TABLE_NOISE = 0.1;
 
 /** The words in and around a span, as far as its clause and the next slot's words. */
-export function contextOf(words: readonly Token[], range: Range, isForeign: (at: number) => boolean): string[] {
+export function contextOf(
+  { words, hedges }: ParsedPair,
+  range: Range,
+  isForeign: (at: number) => boolean,
+  hasNegatingSuffix = false,
+): string[] {
   let { from, to } = range;
   while (
     from > Math.max(0, range.from - CONTEXT_WORDS) &&
@@ -27,12 +30,12 @@ export function contextOf(words: readonly Token[], range: Range, isForeign: (at:
     !isForeign(to)
   )
     to++;
-  let negated = isNegated(words, range.to - 1) || isNegated(words, range.from);
+  let negated = hasNegatingSuffix || hedges.isNegated(range) || hedges.isNegated({ from: range.to - 1, to: range.to });
   const features = new Set<string>();
   for (let at = from; at < to; at++) {
     // A negator just after the span, as in `dogs are not allowed`, is a word of its own, since it may be the next slot's.
-    if (at >= range.from && at < range.to && isNegator(words, at)) negated = true;
-    features.add(at >= range.to && isNegator(words, at) ? `>${words[at - 1].term.isStopword}` : words[at].term.stem);
+    if (at >= range.from && at < range.to && hedges.isNegator(at)) negated = true;
+    features.add(at >= range.to && hedges.isNegator(at) ? `>${words[at - 1].term.isStopword}` : words[at].term.stem);
   }
   return negated ? [NEGATED, ...[...features].map((feature) => NEGATED + feature)] : [...features];
 }

@@ -19,7 +19,12 @@ export interface SlotData {
   matched: number;
   status: SlotStatus;
   duplicateOf?: number;
+  /** Its tables hold several values often enough that a text which states one may state another. */
   multiValued: boolean;
+  /** The share of its tables that hold several values. Format 1 lacks it. */
+  listShare?: number;
+  /** The share of its values that start with a number. Format 1 lacks it. */
+  numberShare?: number;
   /** Pairs that list it, by category. */
   categories: [category: string, pairs: number][];
   /** Pairs that list it beside another slot. */
@@ -46,6 +51,25 @@ export interface SlotData {
   choice?: ChoiceData;
 }
 
+/** A slot of which nothing has been learned. */
+export const BLANK_SLOT: Omit<SlotData, 'key' | 'name'> = {
+  pairs: 0,
+  matched: 0,
+  status: 'too-few',
+  multiValued: false,
+  categories: [],
+  beside: [],
+  sharesWordsWith: [],
+  nested: { seen: 0, agreed: 0 },
+  shapes: [],
+  zones: { opening: 1 / 3, title: 1 / 3, body: 1 / 3 },
+  valueWords: [],
+  optionalWords: [],
+  variantWords: [],
+  companions: [],
+  synonyms: [],
+};
+
 export interface ChoiceData {
   values: string[];
   /** For each value, the first one that means the same. */
@@ -58,11 +82,13 @@ export interface ChoiceData {
 export interface PhraseData extends Agreement {
   keys: string[];
   slot: number;
+  /** A bit for each fold whose tables have the phrase. Format 1 lacks it. */
+  folds?: number;
   /** As the tables spell it, if they do. */
   spelling?: string;
   /** Texts have it about as often when they give the slot's value elsewhere, so it states nothing. */
   isBackground?: boolean;
-  /** It is a common word, or a scrap of longer values. It may support a value, but not propose one. */
+  /** It is a common word, or a scrap of longer values. */
   onlySupports?: boolean;
 }
 

@@ -1,7 +1,6 @@
 import type { Random } from '../../nn/random.js';
 import { overlaps, type Range } from '../../text/compare.js';
-import { isNegated } from '../../text/negation.js';
-import type { Cell, Value } from '../parse.js';
+import type { Cell, Parser, Value } from '../parse.js';
 import { Tally } from '../tally.js';
 import { type Choice, contextOf } from './choice.js';
 import type { ChoiceData, CueData } from './data.js';
@@ -13,7 +12,7 @@ const MAX_CHOICES = 12;
 const MAX_EXAMPLES = 12_000;
 
 /** The few values that nearly all of a slot's cells have, if there are such. Quantities are read as they stand. */
-export function fewValues(cells: readonly Cell[]): string[] | undefined {
+export function fewValues(cells: readonly Cell[], parser: Parser): string[] | undefined {
   const counts = new Tally<string>();
   const first = new Map<string, Value>();
   for (const { value } of cells) {
@@ -21,14 +20,16 @@ export function fewValues(cells: readonly Cell[]): string[] | undefined {
     counts.add(key);
     if (!first.has(key)) first.set(key, value);
   }
-  const isYesOrNo = counts.of('true') + counts.of('false') === cells.length;
+  const isYesOrNo = counts.of('true') + counts.of('false') >= 0.8 * cells.length;
   const usual = counts
     .ranked()
-    .filter(([, count]) => isYesOrNo || count >= 10)
+    .filter(([key, count]) => (isYesOrNo ? first.get(key)?.truth !== undefined : count >= 10))
     .slice(0, MAX_CHOICES);
   const values = usual.map(([key]) => first.get(key) as Value);
   if (isYesOrNo)
-    return values.length > 1 ? values.map(({ text }) => text) : [values[0].text, values[0].truth ? 'no' : 'yes'];
+    return values.length > 1
+      ? values.map(({ text }) => text)
+      : [values[0].text, parser.truthValue(!values[0].truth).text];
   const covered = usual.reduce((sum, [, count]) => sum + count, 0);
   const quantities = values.filter(({ words }) => words.length === 1 && words[0].term.kind === 'number').length;
   const isChoice = values.length > 1 && covered >= 0.97 * cells.length && quantities <= values.length / 2;
@@ -64,7 +65,7 @@ export function learnChoice(
     else {
       for (const hit of lexicon.phrases.hits(words)) {
         const { slot: hitSlot, spelling } = hit.phrase;
-        if (hitSlot !== slot.index || !spelling || isTaken(hit) || isNegated(words, hit.from)) continue;
+        if (hitSlot !== slot.index || !spelling || isTaken(hit) || pair.hedges.isNegated(hit)) continue;
         const spelled = choice.indexOf(lexicon.parser.value(spelling));
         if (spelled >= 0) swaps[spelled][value]++;
       }
@@ -72,7 +73,7 @@ export function learnChoice(
       if (from >= 0) range = { from, to: from + 1 };
       while (range && range.to < words.length && isCue(range.to)) range.to++;
     }
-    if (range && examples.length < MAX_EXAMPLES) examples.push({ context: contextOf(words, range, isForeign), value });
+    if (range && examples.length < MAX_EXAMPLES) examples.push({ context: contextOf(pair, range, isForeign), value });
   }
   const values = choice.values.map(({ text }) => text);
 

@@ -24,6 +24,7 @@ export function learnPhrases(pairs: readonly ParsedPair[], slots: SlotData[]): P
     { own: Tally<string>; borrowed: Tally<string>; uses: number; coverage: number }
   >();
   const note = (
+    fold: number,
     slot: number,
     words: readonly Token[],
     kind: 'own' | 'borrowed',
@@ -33,6 +34,7 @@ export function learnPhrases(pairs: readonly ParsedPair[], slots: SlotData[]): P
     if (words.length > MAX_PHRASE_WORDS || words.every(({ term }) => term.isStopword)) return;
     let phrase = book.find(slot, words);
     if (!phrase) book.add((phrase = { keys: keysOf(words), slot, seen: 0, agreed: 0 }));
+    phrase.folds = (phrase.folds ?? 0) | (1 << fold);
     const entry = entryOf(spellings, phrase, () => ({
       own: new Tally<string>(),
       borrowed: new Tally<string>(),
@@ -44,10 +46,10 @@ export function learnPhrases(pairs: readonly ParsedPair[], slots: SlotData[]): P
     if (value) entry[kind].add(value.text.replace(/\p{Cf}/gu, '').trim());
   };
 
-  for (const { cells, words } of pairs) {
+  for (const { cells, words, fold } of pairs) {
     for (const cell of cells) {
       const { slot, value } = cell;
-      if (value.truth === undefined) for (const each of valuesIn(cell)) note(slot, each.words, 'own', each);
+      if (value.truth === undefined) for (const each of valuesIn(cell)) note(fold, slot, each.words, 'own', each);
       const [match] = cell.matches;
       if (!match) continue;
       const stated = words.slice(match.from, match.to);
@@ -55,6 +57,7 @@ export function learnPhrases(pairs: readonly ParsedPair[], slots: SlotData[]): P
       const saysNoMore =
         value.truth === undefined && !value.members.length && numbersIn(stated) === numbersIn(value.words);
       note(
+        fold,
         slot,
         stated,
         'borrowed',

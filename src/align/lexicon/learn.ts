@@ -3,7 +3,7 @@ import { overlaps } from '../../text/compare.js';
 import { wholeMatches } from '../../text/search.js';
 import { type ParsedPair, type Parser, valuesIn } from '../parse.js';
 import { entryOf, Tally } from '../tally.js';
-import type { LexiconData, SlotData } from './data.js';
+import { BLANK_SLOT, type LexiconData, type SlotData } from './data.js';
 import { fewValues, learnChoice } from './learn-choice.js';
 import { type Anchored, learnCues } from './learn-cues.js';
 import { learnPhrases } from './learn-phrases.js';
@@ -11,7 +11,7 @@ import { learnSynonyms } from './learn-synonyms.js';
 import { learnWords, type Sighting } from './learn-words.js';
 import { Lexicon } from './lexicon.js';
 
-/** A slot is learned from at least this many stated values, which are at least this share of its cells beyond chance. */
+/** The network learns a slot from at least this many stated values, which are this share of its cells beyond chance. */
 const MIN_MATCHED = 4;
 const MIN_MATCHED_SHARE = 0.06;
 
@@ -24,7 +24,7 @@ export function learnLexicon(pairs: readonly ParsedPair[], parser: Parser, rando
     for (const key of new Set(pair.words.map(({ term }) => term.key))) frequencies.add(key);
   }
   const sightings = [...sightingsByKey.keys()].sort().map((key) => sightingsByKey.get(key) as Sighting[]);
-  const slots = sightings.map(describeSlot);
+  const slots = sightings.map((each) => describeSlot(each, parser));
   const data: LexiconData = {
     pairs: pairs.length,
     slots,
@@ -43,7 +43,7 @@ export function learnLexicon(pairs: readonly ParsedPair[], parser: Parser, rando
   });
 
   lexicon = new Lexicon(data, parser);
-  if (slots.some(({ synonyms }) => synonyms.length)) for (const pair of pairs) lexicon.match(pair);
+  for (const pair of pairs) lexicon.match(pair);
   const anchored = (): Anchored[] => pairs.map((pair) => ({ pair, anchors: lexicon.anchors(pair) }));
   data.cues = learnCues(anchored(), lexicon);
 
@@ -58,11 +58,12 @@ export function learnLexicon(pairs: readonly ParsedPair[], parser: Parser, rando
     sightings.map((each) => chanceShare(each, random)),
   );
   findSharedWords(pairs, slots);
-  data.phrases = data.phrases.filter(({ slot }) => slots[slot].status === 'learned');
+  // Stock numbers and the like would swell the model, and no text has them.
+  data.phrases = data.phrases.filter(({ slot, seen }) => seen > 0 || slots[slot].status !== 'never-stated');
   return new Lexicon(data, parser);
 }
 
-function describeSlot(sightings: readonly Sighting[]): SlotData {
+function describeSlot(sightings: readonly Sighting[], parser: Parser): SlotData {
   const names = new Tally<string>();
   const categories = new Tally<string>();
   const held = new Map<ParsedPair, Set<string>>();
@@ -77,20 +78,22 @@ function describeSlot(sightings: readonly Sighting[]): SlotData {
   }
   const lists = [...held.values()].filter(({ size }) => size > 1).length;
   const multiValued = lists >= Math.max(2, 0.08 * held.size);
-  const values = multiValued ? undefined : fewValues(sightings.map(({ cell }) => cell));
+  const values = multiValued
+    ? undefined
+    : fewValues(
+        sightings.map(({ cell }) => cell),
+        parser,
+      );
   return {
+    ...structuredClone(BLANK_SLOT),
     key: sightings[0].cell.name.key,
     name: names.ranked()[0][0],
     pairs: held.size,
-    matched: 0,
     status: 'learned',
     multiValued,
+    numberShare: sightings.filter(({ cell }) => cell.value.words[0]?.term.kind === 'number').length / sightings.length,
+    listShare: lists / held.size,
     categories: [...categories],
-    beside: [],
-    sharesWordsWith: [],
-    synonyms: [],
-    nested: { seen: 0, agreed: 0 },
-    ...learnWords([]),
     choice: values && { values, classes: values.map((_, index) => index), votes: [] },
   };
 }
@@ -152,6 +155,6 @@ function classifySlots(corpus: readonly Anchored[], lexicon: Lexicon, chanceShar
       slot.status = 'never-stated';
     else if (slot.matched < MIN_MATCHED) slot.status = 'too-few';
     else if (slot.duplicateOf !== undefined) slot.status = 'duplicate';
-    if (slot.status === 'learned') slot.beside = [...beside[index]];
+    slot.beside = [...beside[index]];
   });
 }

@@ -1,10 +1,11 @@
-import { contains, lengthOf, overlaps, phraseKey, type Range } from '../../text/compare.js';
+import { LRUCache } from 'lru-cache';
+import { LIMITS } from '../../pair/limits.js';
+import { contains, lengthOf, overlaps, type Range } from '../../text/compare.js';
 import { type Match, wholeMatches } from '../../text/search.js';
-import type { Span } from '../alignment.js';
 import { type Claim, matchCell, settle } from '../matching.js';
 import type { Cell, ParsedPair, Parser } from '../parse.js';
 import { phrasingsOf } from './cues.js';
-import type { CueData, LexiconData } from './data.js';
+import { BLANK_SLOT, type CueData, type LexiconData } from './data.js';
 import { isStray, PhraseBook, precisionOf } from './phrases.js';
 import { isModelNumber, Slot } from './slot.js';
 
@@ -14,16 +15,19 @@ export interface Anchor extends Claim {
   isFirm: boolean;
 }
 
-const MAX_LABELLED_WORDS = 4;
+/** The index of a slot that training never saw. It is not -1, which is the label of words that state nothing. */
+const UNSEEN = -2;
 
 /** The corpus's slots, values and wordings. */
 export class Lexicon {
   readonly slots: Slot[];
   readonly phrases: PhraseBook;
+  /** For each category, the tables that have its commonest slot: about as many as it has pairs. */
+  readonly categorySizes = new Map<string, number>();
   private readonly cues: Map<string, CueData>;
   private readonly slotIndex: Map<string, number>;
-  private readonly slotNamed: Map<string, number>;
   private readonly frequencies: Map<string, number>;
+  private readonly unseen = new LRUCache<string, Slot>({ max: LIMITS.items });
 
   constructor(
     readonly data: LexiconData,
@@ -31,8 +35,9 @@ export class Lexicon {
   ) {
     this.slots = data.slots.map((slot, index) => new Slot(index, slot, parser));
     this.slotIndex = new Map(data.slots.map(({ key }, index) => [key, index]));
-    const learned = this.slots.filter(({ data }) => data.status === 'learned');
-    this.slotNamed = new Map(learned.map(({ name, index }) => [phraseKey(name.words), index]));
+    for (const { categories } of this.slots)
+      for (const [category, pairs] of categories)
+        this.categorySizes.set(category, Math.max(pairs, this.categorySizes.get(category) ?? 0));
     this.phrases = new PhraseBook(data.phrases);
     this.cues = new Map(data.cues.map((cue) => [cue.key, cue]));
     this.frequencies = new Map(data.frequencies);
@@ -42,8 +47,23 @@ export class Lexicon {
   readonly weightOf = (key: string): number =>
     1 + Math.log((this.data.pairs + 1) / ((this.frequencies.get(key) ?? 0) + 1));
 
-  isRare(key: string): boolean {
-    return !this.frequencies.has(key);
+  /** A word that texts leave out of the slot's values is rare in texts, and yet tells little. */
+  weightIn(slot: Slot | undefined, key: string): number {
+    return slot?.isOptionalWord(key) ? 1 : this.weightOf(key);
+  }
+
+  /** The share of texts that have the word. */
+  shareOf(key: string): number {
+    return (this.frequencies.get(key) ?? 0) / this.data.pairs;
+  }
+
+  /** The cell's slot, or a blank one if training never saw it. */
+  slotOf({ slot, name, item }: Cell): Slot {
+    if (slot >= 0) return this.slots[slot];
+    const blank =
+      this.unseen.get(name.key) ?? new Slot(UNSEEN, { ...BLANK_SLOT, key: name.key, name: item.slot }, this.parser);
+    this.unseen.set(name.key, blank);
+    return blank;
   }
 
   /** The cues in a text. One of two words hides those of its single words. */
@@ -63,7 +83,7 @@ export class Lexicon {
     for (const cell of pair.cells) {
       cell.slot = this.slotIndex.get(cell.name.key) ?? -1;
       const slot = this.slots[cell.slot] as Slot | undefined;
-      cell.matches = matchCell(cell, pair, this.weightOf, slot?.data.status !== 'never-stated');
+      cell.matches = matchCell(cell, pair, (key) => this.weightIn(slot, key));
       if (!slot || cell.matches[0]?.coverage === 1) continue;
       const renamed = slot.otherNames(cell.value).flatMap(({ words }) => wholeMatches(words, pair.words));
       if (renamed.length) cell.matches = renamed;
@@ -71,37 +91,9 @@ export class Lexicon {
     return pair;
   }
 
-  isStray(slot: number, { words }: ParsedPair, range: Range): boolean {
+  private isStray(slot: number, { words }: ParsedPair, range: Range): boolean {
     const phrase = this.phrases.find(slot, words, range);
     return phrase !== undefined && isStray(phrase);
-  }
-
-  /** True if texts have a listed value's words so often, and state its slot so seldom, that they prove little. */
-  isChance(slot: number, { words }: ParsedPair, match: Match): boolean {
-    const phrase = this.phrases.find(slot, words, match);
-    if (!phrase || !isStray(phrase)) return false;
-    const { matched, pairs } = this.slots[slot].data;
-    const anyway = ((pairs - matched) * phrase.seen) / pairs;
-    return match.fit !== 'exact' || phrase.isBackground === true || matched < 4 * anyway;
-  }
-
-  /** What follows a learned slot's name and a colon, as far as the clause's end, a line glued on, or the next label. */
-  labelledValues({ words, tokens }: ParsedPair): Span[] {
-    const isLabel = (at: number): boolean => tokens[words[at].index + 1]?.term.key === ':';
-    const spans: Span[] = [];
-    for (let from = 1; from < words.length; from++) {
-      if (!isLabel(from - 1)) continue;
-      const names = [3, 2, 1].filter((length) => length <= from).map((length) => phraseKey(words, from - length, from));
-      const slot = names.map((name) => this.slotNamed.get(name)).find((each) => each !== undefined);
-      const goesOn = (at: number): boolean =>
-        words[at]?.clause === words[from - 1].clause &&
-        !isLabel(at) &&
-        !(words[at].glued && words[at].term.key.length > 2);
-      let to = from;
-      while (goesOn(to) && to - from <= MAX_LABELLED_WORDS) to++;
-      if (slot !== undefined && to > from && to - from <= MAX_LABELLED_WORDS) spans.push({ slot, from, to });
-    }
-    return spans;
   }
 
   /** True if the match is a piece of another slot's value, and this slot's values are seldom meant there. */
@@ -114,7 +106,7 @@ export class Lexicon {
   }
 
   /** The cell's matches, but for those that the words around them make another value: `3070 Ti` is not `3070`. */
-  plausibleMatches(cell: Cell, pair: ParsedPair): Match[] {
+  private plausibleMatches(cell: Cell, pair: ParsedPair): Match[] {
     const slot = this.slots[cell.slot] as Slot | undefined;
     if (!slot || !cell.matches.length) return cell.matches;
     if (slot.isMisfiled(cell.value.words, pair)) return [];
@@ -145,14 +137,14 @@ export class Lexicon {
   }
 
   /** True if a part of a value is enough to go by: most of it, or a wording that tables have often borne out. */
-  isTelling(cell: Cell, pair: ParsedPair, match: Match): boolean {
+  private isTelling(cell: Cell, pair: ParsedPair, match: Match): boolean {
     if (match.fit !== 'partial') return true;
     if (this.slots[cell.slot].choice) return false;
     const phrase = this.phrases.find(cell.slot, pair.words, match);
     return phrase && phrase.seen >= 5 ? precisionOf(phrase) >= 0.6 : match.coverage >= 0.5;
   }
 
-  /** The pair's matches, with their conflicts settled. */
+  /** The matches that the network learns from, with their conflicts settled. They decide no finding. */
   anchors(pair: ParsedPair): Anchor[] {
     const phrasings = this.cuesIn(pair).filter((cue) => cue.isSure && lengthOf(cue) > 1);
     const isAnothers = (slot: number, match: Match): boolean =>
@@ -160,7 +152,11 @@ export class Lexicon {
     const claims = pair.cells.flatMap((cell) => {
       if (cell.slot < 0) return [];
       const matches = this.plausibleMatches(cell, pair).filter(
-        (match) => this.isTelling(cell, pair, match) && !isAnothers(cell.slot, match),
+        (match) =>
+          (match.fit === 'exact' || this.slots[cell.slot].data.status !== 'never-stated') &&
+          (cell.value.truth !== undefined || !pair.hedges.isNegated(match, 1)) &&
+          this.isTelling(cell, pair, match) &&
+          !isAnothers(cell.slot, match),
       );
       const isWorded = (match: Match): boolean => pair.words[match.from].term.kind === 'word';
       return matches

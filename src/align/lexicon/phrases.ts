@@ -47,8 +47,8 @@ export class PhraseBook {
     return node?.phrases.find((phrase) => phrase.slot === slot);
   }
 
-  /** The phrases in a text, in order, but for those inside a longer one of the same slot. */
-  hits(words: readonly Token[]): Hit[] {
+  /** The phrases in a text, in order, but for those inside a longer one of the same slot, or known only from `fold`. */
+  hits(words: readonly Token[], fold?: number): Hit[] {
     const hits: Hit[] = [];
     const lastOfSlot = new Map<number, Hit>();
     for (let from = 0; from < words.length; from++) {
@@ -56,6 +56,7 @@ export class PhraseBook {
       for (let to = from + 1; node; node = to < words.length ? node.next?.get(words[to++].term.key) : undefined) {
         if (to === from + 1 && node.phrases.length && !words[from].term.unit && cutsWord(words, { from, to })) continue;
         for (const phrase of node.phrases) {
+          if (fold !== undefined && phrase.folds === 1 << fold) continue;
           const hit = { from, to, phrase };
           const last = lastOfSlot.get(phrase.slot);
           if (last?.from === from) Object.assign(last, hit);

@@ -1,6 +1,9 @@
 import { isAlike, isSame, type Range } from '../../text/compare.js';
-import type { Term, Token, Tokenized } from '../../text/tokens.js';
-import type { ParsedPair, Parser, SlotName, Value } from '../parse.js';
+import { hashOf } from '../../text/hash.js';
+import type { Term } from '../../text/terms.js';
+import type { Token, Tokenized } from '../../text/tokens.js';
+import { foldCategory, type ParsedPair, type Parser, type SlotName, type Value } from '../parse.js';
+import { Tally } from '../tally.js';
 import { Choice } from './choice.js';
 import type { SlotData, Zone } from './data.js';
 
@@ -25,17 +28,25 @@ export function zoneOf(words: readonly Token[], places: readonly Range[]): Zone 
 export const isModelNumber = (term: Term | undefined): boolean =>
   term?.kind === 'number' && !term.unit && term.key.length >= 3;
 
+/** True if tables list several values so often that another one in the text is never a contradiction. */
+export const holdsSeveral = ({ multiValued, listShare = 1 }: SlotData): boolean => multiValued && listShare >= 1 / 3;
+
 /** A slot, and what the corpus has shown of its values. */
 export class Slot {
   readonly name: SlotName;
+  /** Of its key. */
+  readonly hash: number;
+  /** The network has a label for it. */
+  readonly isAligned: boolean;
   readonly choice: Choice | undefined;
-  readonly categories: Map<string, number>;
+  readonly categories = new Tally<string>();
   readonly beside: Map<number, number>;
   readonly shapes: Map<string, number>;
   /** The share of its stated values that start with a number and a unit. */
   readonly unitShare: number;
+  /** The share of its values that start with a number, in tables or in texts. */
+  readonly quantityShare: number;
   private readonly synonyms: Map<string, Value[]>;
-  private readonly quantityShare: number;
   private readonly valueWords: Set<string>;
   private readonly optionalWords: Set<string>;
   private readonly variantWords: Set<string>;
@@ -48,13 +59,15 @@ export class Slot {
   ) {
     this.name = parser.name(data.name);
     this.choice = data.choice && new Choice(data.choice, parser);
-    this.categories = new Map(data.categories);
+    this.hash = hashOf(data.key);
+    this.isAligned = data.status === 'learned';
+    for (const [category, pairs] of data.categories) this.categories.add(foldCategory(category), pairs);
     this.beside = new Map(data.beside);
     this.shapes = new Map(data.shapes);
     this.synonyms = new Map(data.synonyms.map(([key, texts]) => [key, texts.map((text) => parser.value(text))]));
     const shareOf = (start: RegExp): number =>
       data.shapes.reduce((sum, [shape, share]) => (start.test(shape) ? sum + share : sum), 0);
-    this.quantityShare = shareOf(/^#/);
+    this.quantityShare = Math.max(data.numberShare ?? 0, shareOf(/^#/));
     this.unitShare = shareOf(/^#\S/);
     this.valueWords = new Set(data.valueWords);
     this.optionalWords = new Set(data.optionalWords);
@@ -67,12 +80,8 @@ export class Slot {
     return this.synonyms.size ? [value, ...value.members].flatMap(({ key }) => this.synonyms.get(key) ?? []) : [];
   }
 
-  /** A slot of measurements takes its own kind of unit, or a bare number: never a model's code, or another measure. */
-  suits(words: readonly Token[]): boolean {
-    if (this.unitShare <= 0.7 || words.every(({ term }) => term.kind === 'word')) return true;
-    const bases = words.flatMap(({ term }) => term.unit?.base ?? []);
-    if (!bases.length) return words[0].term.kind === 'number' && !words.some(({ glued }) => glued);
-    return this.data.shapes.some(([shape]) => bases.some((base) => shape.split(' ').includes(`#${base}`)));
+  isOptionalWord(key: string): boolean {
+    return this.optionalWords.has(key);
   }
 
   isValueWord(key: string): boolean {

@@ -20,6 +20,7 @@ const settings = {
     placeholder: 'FILE',
   }),
   ...reviewsSettings,
+  explain: toggle('Give each finding its main reasons, in plain words'),
   ...rejectsSettings,
   ...cleaningSettings,
   ...fileSettings,

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { METHODS, PRESETS, type TrainSettings } from '../../model/types.js';
 import { L2gaError } from '../../pair/error.js';
+import { languageCodeOf } from '../../text/languages/code.js';
 import { asEntries, asList, asText, choice, custom, integer, text, type ValuesOf } from '../setting.js';
 import { withoutUnset } from './cleaning.js';
 
@@ -14,8 +15,13 @@ export const trainingSettings = {
   embeddings: text('GloVe or word2vec text vectors to start from', { placeholder: 'FILE' }),
   aliases: custom('Other names of slots', asAliases, { arity: 'many', placeholder: 'ALIAS=SLOT' }),
   synonyms: custom('Groups of values that mean the same', asSynonyms, { arity: 'many', placeholder: 'A=B=C' }),
+  language: custom(
+    "The texts' language, as a code such as de or a name such as German (default: detected)",
+    asLanguage,
+    { placeholder: 'CODE' },
+  ),
   stopwords: text(
-    'Stopwords in place of the English ones: a three-letter language code (deu, fra) or a file of words',
+    "Stopwords in place of the language's own: a three-letter language code (deu, fra) or a file of words",
     {
       placeholder: 'CODE|FILE',
     },
@@ -23,9 +29,25 @@ export const trainingSettings = {
 };
 
 export async function trainSettingsOf(values: ValuesOf<typeof trainingSettings>): Promise<TrainSettings> {
-  const { method, preset, seed, hidden, epochs, maxPairs, embeddings, aliases, synonyms } = values;
+  const { method, preset, seed, hidden, epochs, maxPairs, embeddings, aliases, synonyms, language } = values;
   const stopwords = values.stopwords === undefined ? undefined : await stopwordsOf(values.stopwords);
-  return withoutUnset({ method, preset, seed, hidden, epochs, maxPairs, embeddings, aliases, synonyms, stopwords });
+  return withoutUnset({
+    method,
+    preset,
+    seed,
+    hidden,
+    epochs,
+    maxPairs,
+    embeddings,
+    aliases,
+    synonyms,
+    language,
+    stopwords,
+  });
+}
+
+function asLanguage(given: unknown): string {
+  return languageCodeOf(asText(given));
 }
 
 function asAliases(given: unknown): Record<string, string> {

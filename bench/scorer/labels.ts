@@ -1,0 +1,58 @@
+// The two forms of labels, read as one.
+import { dirname, join } from 'node:path';
+import type { Finding } from '../../src/pair/finding.js';
+import type { LabelledPair } from '../../src/pair/labelled.js';
+import type { Pair } from '../../src/pair/pair.js';
+import { type Corpus, readLines, scoringIn } from './corpora.js';
+
+export type Grade = 'right' | 'wrong' | 'arguable' | 'unscored';
+export type Change = Pick<Finding, 'slot' | 'item' | 'verdict' | 'tableValue' | 'textValue'>;
+
+export interface Labelled {
+  pair: Pair;
+  /** For each item: whether the text states it, if that is known. */
+  stated: (boolean | undefined)[];
+  /** `due` is the labelled change that a right one carries out. */
+  grade: (change: Change) => { grade: Grade; due?: object };
+  dueChanges: number;
+}
+
+export async function labelledPairsOf({ folder, isListing, trainingFile }: Corpus): Promise<Labelled[]> {
+  const scoring = await scoringIn(dirname(folder));
+  if (!isListing) return readLines(join(folder, 'labelled.jsonl')).map((pair) => fromTruth(pair, scoring));
+  const pairs = new Map(readLines(trainingFile).map((pair) => [pair.id, pair]));
+  const { labels, slots } = scoring.readCorpus(folder);
+  return labels.map((label) => ({
+    pair: pairs.get(label.id),
+    stated: label.items.map((truth) => (truth === 'unclear' ? undefined : truth === 'supported')),
+    grade: (change) => {
+      const { grade, change: due } = scoring.gradeOf(change, label, slots);
+      return { grade, due };
+    },
+    dueChanges: label.changes.filter(({ optional }) => !optional).length,
+  }));
+}
+
+/** `scoring` is the eval folder's own, which says whether a value is the labelled one. */
+export function fromTruth(pair: LabelledPair, scoring): Labelled {
+  const truthOf = (slot: string) => pair.truth.find((truth) => truth.slot === slot);
+  return {
+    pair,
+    stated: pair.mr.map(({ slot }) => {
+      const verdict = truthOf(slot)?.verdict;
+      // Of several items, `supported` says only that one is.
+      const isAmbiguous = verdict === 'supported' && pair.mr.filter((item) => item.slot === slot).length > 1;
+      return verdict === undefined || isAmbiguous ? undefined : verdict === 'supported';
+    }),
+    grade: (change) => {
+      const truth = truthOf(change.slot);
+      if (!truth) return { grade: 'unscored' };
+      const addsToListed = change.verdict === 'missing' && pair.mr.some(({ slot }) => slot === change.slot);
+      if (addsToListed && truth.verdict !== 'unmentioned') return { grade: 'unscored' };
+      if (truth.verdict !== change.verdict) return { grade: 'wrong' };
+      const { repair } = scoring.score([{ ...pair, truth: [truth] }], [{ id: pair.id, findings: [change] }]);
+      return repair.r ? { grade: 'right', due: truth } : { grade: 'wrong' };
+    },
+    dueChanges: pair.truth.filter(({ verdict }) => verdict === 'missing' || verdict === 'contradicted').length,
+  };
+}

@@ -1,0 +1,104 @@
+// Candidates that look, or stand, as the slot's values do in other texts.
+import { phrasingsOf } from '../../align/lexicon/cues.js';
+import type { Slot } from '../../align/lexicon/slot.js';
+import { entryOf } from '../../align/tally.js';
+import { packAt } from '../../text/search.js';
+import type { PairContext } from '../context.js';
+import type { Paraphrase, SlotProfile } from '../corpus/profile.js';
+import { type Propose, SOURCES } from './candidate.js';
+import { codesIn, measureAt, quantityAt } from './spans.js';
+
+/** A slot gets candidates of a kind if this share of its values are of that kind. */
+const COMMON_SHARE = 0.3;
+const MAX_OPENING_WORDS = 3;
+/** Bounds on the work for a long text. A later code is still found by the slot's name or neighbours. */
+const MAX_CODES = 4;
+/** A weaker paraphrase is looked for only where the table has the slot. */
+const STRONG_SIGNIFICANCE = 6;
+
+export class PatternIndex {
+  private readonly byBase = new Map<string, Slot[]>();
+  private readonly byMeasure = new Map<string, { slot: Slot; factor: number }[]>();
+  private readonly bySuffix = new Map<string, Slot[]>();
+  private readonly byNeighbour = new Map<string, { slot: Slot; side: 'before' | 'after' }[]>();
+  private readonly byParaphrase = new Map<string, { slot: Slot; paraphrase: Paraphrase }[]>();
+  private readonly opening: Slot[];
+  private readonly coded: Slot[];
+
+  constructor(slots: readonly Slot[], profiles: readonly SlotProfile[]) {
+    const add = <T>(index: Map<string, T[]>, key: string, entry: T): unknown =>
+      entryOf(index, key, () => []).push(entry);
+    for (const slot of slots) {
+      const { measures, suffixes, before, after, paraphrases, amounts } = profiles[slot.index];
+      const bases = slot.data.shapes.flatMap(([shape]) => /^#(\S+)/.exec(shape)?.[1] ?? []);
+      for (const base of new Set([...bases, ...Object.keys(amounts)])) add(this.byBase, base, slot);
+      for (const [measure, factor] of measures) add(this.byMeasure, measure, { slot, factor });
+      for (const suffix of suffixes) add(this.bySuffix, suffix, slot);
+      for (const stem of before) add(this.byNeighbour, stem, { slot, side: 'before' });
+      for (const stem of after) add(this.byNeighbour, stem, { slot, side: 'after' });
+      for (const paraphrase of paraphrases) add(this.byParaphrase, paraphrase.key, { slot, paraphrase });
+    }
+    const stated = slots.filter(({ data }) => data.matched >= 3);
+    this.opening = stated.filter(({ data }) => data.zones.opening >= COMMON_SHARE);
+    this.coded = stated.filter(({ index }) => (profiles[index].codeShare ?? 0) >= COMMON_SHARE);
+  }
+
+  propose(context: PairContext, propose: Propose): void {
+    const { pair, lexicon } = context;
+    const { words } = pair;
+    words.forEach(({ term }, at) => {
+      if (term.amount !== undefined) this.proposeQuantity(context, at, term.amount, propose);
+      for (const { slot, side } of this.byNeighbour.get(term.stem) ?? []) {
+        const step = side === 'before' ? 1 : -1;
+        const next = words[at + step];
+        if (next?.line !== words[at].line || next.term.isStopword) continue;
+        const isNumber = next.term.kind === 'number';
+        if (isNumber ? slot.quantityShare < 0.1 : slot.quantityShare > 0.9) continue;
+        const range = isNumber ? quantityAt(pair, at + step) : { from: at + step, to: at + step + 1 };
+        propose(slot, slot.widen(pair, range), SOURCES.neighbour);
+      }
+    });
+    for (let to = 1; to <= Math.min(words.length, MAX_OPENING_WORDS) && words[to - 1].clause === words[0].clause; to++)
+      for (const slot of this.opening) propose(slot, slot.widen(pair, { from: 0, to }), SOURCES.opening);
+    if (this.coded.length)
+      for (const code of codesIn(pair).slice(0, MAX_CODES))
+        for (const slot of this.coded) propose(slot, code, SOURCES.code);
+    for (const phrasing of this.byParaphrase.size ? phrasingsOf(words) : []) {
+      for (const { slot, paraphrase } of this.byParaphrase.get(phrasing.key) ?? []) {
+        if (paraphrase.significance >= STRONG_SIGNIFICANCE || context.cells.has(slot))
+          propose(slot, phrasing, SOURCES.paraphrase, { paraphrase, value: lexicon.parser.value(paraphrase.value) });
+      }
+    }
+  }
+
+  private proposeQuantity({ pair, lexicon }: PairContext, at: number, amount: number, propose: Propose): void {
+    const { words } = pair;
+    const { unit, surface } = words[at].term;
+    const range = { from: at, to: at + 1 };
+    const valueOf = (size: number, unitName = ''): ReturnType<typeof lexicon.parser.value> =>
+      lexicon.parser.value(`${Number(size.toPrecision(10))} ${unitName}`.trim());
+    if (unit) {
+      const [whole, pack] = [quantityAt(pair, at), packAt(words, at)];
+      for (const slot of this.byBase.get(unit.base) ?? []) {
+        propose(slot, whole, SOURCES.quantity);
+        if (pack) propose(slot, pack, SOURCES.quantity, { value: valueOf(pack.count * amount, unit.name) });
+      }
+    }
+    const measure = measureAt(words, at);
+    if (measure === undefined) return;
+    for (const slot of this.bySuffix.get(measure) ?? []) propose(slot, { from: at, to: at + 2 }, SOURCES.quantity);
+    for (const { slot, factor } of this.byMeasure.get(measure) ?? []) {
+      if (factor === 1) propose(slot, range, SOURCES.quantity, { value: valueOf(amount) });
+      else {
+        const size = amount * factor;
+        const tolerance = factor * roundingOf(surface) + 0.01 * size;
+        const value = valueOf(size < 100 && factor < 1 ? Number(size.toFixed(1)) : Math.round(size));
+        propose(slot, range, SOURCES.quantity, { value, tolerance });
+      }
+    }
+  }
+}
+
+/** Half of the last digit's place: `1.5` is anything from 1.45 to 1.55. */
+export const roundingOf = (spelling: string): number =>
+  0.5 / 10 ** (/[.,](\d\d?)(?!\d)/.exec(spelling)?.[1].length ?? 0);

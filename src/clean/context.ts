@@ -1,0 +1,100 @@
+import type { Alignment } from '../align/alignment.js';
+import type { Lexicon } from '../align/lexicon/lexicon.js';
+import type { Slot } from '../align/lexicon/slot.js';
+import type { Cell, ParsedPair } from '../align/parse.js';
+import { entryOf } from '../align/tally.js';
+import type { Range } from '../text/compare.js';
+import type { Match } from '../text/search.js';
+import type { NameIndex, NameMatch } from './candidates/names.js';
+
+/** Words that spell an item's value, or most of it. */
+export interface Claim {
+  cell: Cell;
+  match: Match;
+}
+
+const NONE: readonly never[] = [];
+
+/** The facts of one pair, indexed for the questions that candidates and features ask of them. */
+export class PairContext {
+  /** By slot: where the text names it. */
+  readonly names: Map<Slot, NameMatch[]>;
+  /** By slot: its items. */
+  readonly cells = new Map<Slot, Cell[]>();
+  /** For a match that the words around it make another value, those words: `X200 Plus` does not spell `X200`. */
+  readonly otherValueAt = new Map<Match, Range>();
+  private readonly claims: (Claim[] | undefined)[];
+  private readonly labels: Int32Array;
+  private readonly fits = new Map<Slot, number>();
+
+  constructor(
+    readonly pair: ParsedPair,
+    readonly alignment: Alignment,
+    readonly lexicon: Lexicon,
+    nameIndex: NameIndex,
+  ) {
+    const { words, tokens, cells } = pair;
+    this.names = nameIndex.find(pair);
+    this.claims = new Array<undefined>(words.length);
+    for (const cell of cells) {
+      entryOf(this.cells, lexicon.slotOf(cell), () => []).push(cell);
+      for (const match of cell.slot < 0 ? NONE : cell.matches) {
+        const other = lexicon.rivalAt(cell, pair, match);
+        if (other) this.otherValueAt.set(match, other);
+      }
+      for (const match of cell.matches.filter(({ coverage }) => coverage >= 0.5))
+        for (let at = match.from; at < match.to; at++) (this.claims[at] ??= []).push({ cell, match });
+    }
+    this.labels = new Int32Array(words.length).fill(-1);
+    for (let at = 1; at < words.length; at++) {
+      const next = tokens[words[at - 1].index + 1].term.key;
+      if (next === ':') this.labels[at] = at - 1;
+      else if (next !== '.' && words[at].line === words[at - 1].line) this.labels[at] = this.labels[at - 1];
+    }
+  }
+
+  cellsOf(slot: Slot): readonly Cell[] {
+    return this.cells.get(slot) ?? NONE;
+  }
+
+  namesOf(slot: Slot): readonly NameMatch[] {
+    return this.names.get(slot) ?? NONE;
+  }
+
+  /** The items of other slots that the words spell, or help to. */
+  claimsOn({ from, to }: Range, { data }: Slot): Claim[] {
+    const found: Claim[] = [];
+    for (let at = from; at < to; at++)
+      for (const claim of this.claims[at] ?? NONE) if (claim.cell.name.key !== data.key) found.push(claim);
+    return found;
+  }
+
+  /** The last word of the label that the word stands under, as `wool` does in `Outer fabric: pure wool`; else -1. */
+  labelOver(word: number): number {
+    return this.labels[word];
+  }
+
+  /** The symbol that comes just before the word; else the empty string. */
+  symbolBefore(word: number): string {
+    const term = this.pair.tokens[this.pair.words[word].index - 1]?.term;
+    return !term ? '\n' : term.kind === 'symbol' ? term.key || term.surface : '';
+  }
+
+  symbolAfter(word: number): string {
+    const term = this.pair.tokens[this.pair.words[word].index + 1]?.term;
+    return !term ? '\n' : term.kind === 'symbol' ? term.key || term.surface : '';
+  }
+
+  /** The share of tables like this one that have the slot, going by the other slots that this one has. */
+  fitOf(slot: Slot): number {
+    return entryOf(this.fits, slot, () => {
+      const share = (slot.data.pairs + 0.5) / (this.lexicon.data.pairs + 1);
+      const others = [...this.cells.keys()].filter((other) => other !== slot).sort((a, b) => a.index - b.index);
+      let logLift = 0;
+      for (const { index, data } of others)
+        logLift += Math.log(((slot.beside.get(index) ?? 0) + share) / (data.pairs + 1) / share);
+      // Slots come in families, so n of them tell only about as much as √n would if they were independent.
+      return Math.min(1, share * Math.exp(logLift / Math.sqrt(others.length || 1)));
+    });
+  }
+}

@@ -1,0 +1,83 @@
+// A number and its unit, read as one term.
+import type { Language } from './languages/language.js';
+import { amountOf } from './numbers.js';
+import { fold, numberTerm, type Term } from './terms.js';
+import type { Token } from './tokens.js';
+import { type Unit, unitOf } from './units.js';
+
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Katakana}ー`;
+const UNIT = new RegExp(
+  String.raw`[ \u00a0\u202f\u2009\u200b_-]?(fl\.? ?oz|[\p{sc=Latin}\p{sc=Cyrillic}]+|[${UNSPACED}]{1,4}|''|’’|["”″%]|['’′](?!s\b))`,
+  'iuy',
+);
+const FEET_AND_INCHES = /(\d)(?:['’′] ?| ?(?:ft|feet|foot)\.? )(1[01]|\d)(?:["”″]|''| ?inch(?:es)?\b| ?in\b)/iy;
+/** What follows `in` where it is the preposition: "2 in 1", "12 in stock". */
+const AFTER_PREPOSITION = /^(?:[ -]?\d| (?:an?|all|the|this|one|each|every|stock|total|store|our)\b)/i;
+/** `Windows 11,128GB` and `Android 12,4GB` are two things each. No size of data has two digits and then these. */
+const LISTED_BEFORE_SIZE = /\d\d+(?=,(?:[248]|16|32|64|128|256|512) ?[GT]B)/iy;
+
+/** Reads the number that starts at `start`. `digits` is the longest that it can be. */
+export function quantityReader(
+  language: Language,
+  known: Map<string, Term>,
+): (text: string, start: number, digits: string, inCode: boolean) => Term {
+  const ownUnits = new Map(
+    Object.entries(language.units).flatMap(([name, spellings]) =>
+      spellings.split(' ').map((spelling) => [fold(spelling), unitOf(name.toLowerCase())] as const),
+    ),
+  );
+  const isUnspaced = new RegExp(`[${UNSPACED}]`, 'u');
+
+  /** The unit of the number that ends at `at`, and its spelling. The `G` of `1135G7` is none. */
+  function unitAfter(text: string, at: number, inCode: boolean): [Unit | undefined, string] {
+    UNIT.lastIndex = at;
+    const [whole, spelling] = UNIT.exec(text) ?? [];
+    if (!whole || !spelling) return [undefined, ''];
+    if (isUnspaced.test(spelling)) {
+      const name = [4, 3, 2, 1].map((length) => spelling.slice(0, length)).find((each) => ownUnits.has(fold(each)));
+      return name ? [ownUnits.get(fold(name)), whole.replace(spelling, name)] : [undefined, ''];
+    }
+    const name = spelling.toLowerCase().replace(/[. ]/g, '');
+    const unit = unitOf(name) ?? (ownUnits.size ? ownUnits.get(fold(name)) : undefined);
+    const rest = text.slice(at + whole.length, at + whole.length + 8);
+    const isCode = /^\p{L}/u.test(name) && (inCode || (name.length === 1 && /^\.?\d/.test(rest)));
+    return !unit || isCode || (name === 'in' && AFTER_PREPOSITION.test(rest)) ? [undefined, ''] : [unit, whole];
+  }
+
+  return (text, start, longest, inCode) => {
+    FEET_AND_INCHES.lastIndex = LISTED_BEFORE_SIZE.lastIndex = start;
+    const height = longest.length === 1 && FEET_AND_INCHES.exec(text);
+    if (height) return numberTerm(height[0], '00', 12 * Number(height[1]) + Number(height[2]), unitOf('in'));
+    const digits = (longest.length > 3 && LISTED_BEFORE_SIZE.exec(text)?.[0]) || longest;
+    const [unit, suffix] = unitAfter(text, start + digits.length, inCode);
+    let term = known.get(digits + suffix);
+    if (!term) {
+      term = numberTerm(digits + suffix, digits, amountOf(digits, language.decimalComma), unit);
+      known.set(term.surface, term);
+    }
+    return term;
+  };
+}
+
+const TIMES = new Set(['x', '*', 'х']);
+const DASHES = new Set(['-', '–', '~']);
+
+/** How the symbol or word between two numbers joins them. */
+export function joinerOf(tokens: readonly Token[], at: number): 'times' | 'range' | undefined {
+  const [left, joiner, right] = [tokens[at - 1], tokens[at], tokens[at + 1]] as (Token | undefined)[];
+  if (left?.term.amount === undefined || right?.term.amount === undefined || !joiner) return undefined;
+  if (TIMES.has(joiner.term.key)) return 'times';
+  const isTight = left.end + 1 === right.start;
+  return DASHES.has(joiner.term.key) && isTight && left.term.amount < right.term.amount ? 'range' : undefined;
+}
+
+/** Gives the last number's length to the others of `10 x 20 x 30 cm` and `24-70 mm`. The 6 of `6 x 25 g` is a count. */
+export function shareUnits(tokens: Token[]): void {
+  for (let at = tokens.length - 2; at > 0; at--) {
+    const [left, { unit }] = [tokens[at - 1], tokens[at + 1].term];
+    if (unit?.base !== 'm' || left.term.unit || !joinerOf(tokens, at)) continue;
+    if (left.glued && !TIMES.has(tokens[at - 2].term.key)) continue;
+    const { surface, amount } = left.term;
+    left.term = numberTerm(surface, surface, amount, unit);
+  }
+}

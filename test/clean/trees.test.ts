@@ -1,0 +1,40 @@
+import { expect, it } from 'vitest';
+import { FEATURES, featuresNamed } from '../../src/clean/scorer/features/index.js';
+import fitted from '../../src/clean/scorer/fitted.json' with { type: 'json' };
+import { Trees } from '../../src/clean/scorer/trees.js';
+
+// a > 1 ? (b > 0 or unknown ? 4 : 2) : -1, and a second tree that is one leaf.
+const data = {
+  features: ['a', 'b'],
+  roots: [0, 5],
+  feature: [0, -1, 1, -1, -1, -1],
+  threshold: [1, 0, 0, 0, 0, 0],
+  right: [2, 0, 4, 0, 0, 0],
+  unknownGoesRight: [0, 0, 1, 0, 0, 0],
+  value: [1, -1, 3, 2, 4, 0.5],
+};
+
+it.each([
+  [1, 9, -0.5],
+  [NaN, 9, -0.5],
+  [2, 0, 2.5],
+  [2, NaN, 4.5],
+])('a = %d and b = %d have the log odds %d', (a, b, expected) => {
+  expect(new Trees(data).logOdds(Float32Array.of(a, b))).toBe(expected);
+});
+
+it('each feature is credited with how far its splits moved the log odds', () => {
+  const credits = new Float64Array(2);
+  new Trees(data).logOdds(Float32Array.of(2, 0), credits);
+  expect([...credits]).toEqual([2, -1]);
+});
+
+it('trees that need a feature which is gone are refused', () => {
+  expect(() => featuresNamed(['promise', 'b'])).toThrow(/needs the feature b/);
+});
+
+it('the shipped scorer was fitted on the present features, and each has a name of its own', () => {
+  const names = FEATURES.map(({ name }) => name);
+  expect(new Set(names).size).toBe(names.length);
+  expect([fitted.stated.full.features, fitted.change.full.features]).toEqual([names, names]);
+});
