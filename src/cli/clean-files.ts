@@ -18,9 +18,9 @@ import { startProgress } from './progress.js';
 import { RejectsLog } from './rejects.js';
 import { cleanOptionsOf, useBackend } from './settings/cleaning.js';
 import { readOptionsOf } from './settings/mapping.js';
-import { trainingSettings, trainSettingsOf } from './settings/training.js';
+import { trainSettingsOf } from './settings/training.js';
 import { countOf, say, tableOf } from './terminal.js';
-import { slotsNamed, warnIdle, warnOfCleaning } from './warnings.js';
+import { slotsNamed, warnIdle, warnOfCleaning, warnOfTraining } from './warnings.js';
 
 /** With less input than this, a further process takes longer to start than it saves. */
 const BYTES_A_PROCESS = 1_000_000;
@@ -46,8 +46,7 @@ export async function cleanFiles(paths: string[], values: CleanValues, flags: Fl
   if (values.model === undefined || writeBack) reading.copies = await copyPipes(paths);
   const written = writeBack ? await checkWriteBack(paths, out, reading) : 'jsonl';
   if (written !== 'csv') warnIdle(flags, ['verbatim'], 'unless the output is a CSV or TSV table');
-  if (values.model !== undefined)
-    warnIdle(flags, Object.keys(trainingSettings), 'with --model, which is already trained');
+  warnOfTraining(values, flags);
   const options = {
     policy: writeBack ? 'catalog' : 'text',
     explain: values.explain,

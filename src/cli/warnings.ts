@@ -5,6 +5,7 @@ import { matcherOf } from '../codec/paths.js';
 import type { CleanOptions } from '../clean/options.js';
 import type { Flags } from './command.js';
 import { flagOf } from './setting.js';
+import { trainingSettings } from './settings/training.js';
 import { say } from './terminal.js';
 
 /** Only flags are warned of: one config file, or one environment, serves many commands and inputs. */
@@ -39,6 +40,12 @@ export function warnOfCleaning(
     say('Warning: --threshold unmentioned does nothing under the policy "catalog", which drops no item');
   for (const slot of Object.keys(slotThresholds).filter((each) => slotsOff.some(isSameAs(each))))
     say(`Warning: "${slot}" is in both --slots-off and --slot-threshold, and is switched off`);
+}
+
+export function warnOfTraining({ model, method }: { model?: string; method?: string }, flags: Flags): void {
+  if (model !== undefined) warnIdle(flags, Object.keys(trainingSettings), 'with --model, which is already trained');
+  else if (method === 'lexicon')
+    warnIdle(flags, ['hidden', 'epochs', 'embeddings'], 'with --method lexicon, which has no network');
 }
 
 /** The slots that cleaning and training flags name, by flag. */

@@ -70,7 +70,9 @@ describe('a workbook', () => {
     await expect(read(claiming(await workbookOf(LAMPS), 2 ** 31))).rejects.toThrow(
       /unzipped, it is larger than the limit of 4,096 MiB/,
     );
-    await expect(read(claiming(await workbookOf(LAMPS), 10))).rejects.toThrow(/book.xlsx: too many bytes/);
+    await expect(read(claiming(await workbookOf(LAMPS), 10))).rejects.toThrow(
+      /book.xlsx: its part .* is damaged \(too many bytes/,
+    );
   });
 
   it('is refused if a cell is outside any sheet', async () => {

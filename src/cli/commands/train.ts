@@ -5,7 +5,7 @@ import { backendSettings, useBackend } from '../settings/cleaning.js';
 import { FILES_ARGUMENT, fileSettings, inputsOf, readOptionsOf } from '../settings/mapping.js';
 import { trainingSettings, trainSettingsOf } from '../settings/training.js';
 import { say } from '../terminal.js';
-import { slotsNamed } from '../warnings.js';
+import { slotsNamed, warnOfTraining } from '../warnings.js';
 
 export const train = defineCommand({
   name: 'train',
@@ -22,7 +22,8 @@ export const train = defineCommand({
     'l2ga train crawl.csv --out shop.model',
     'l2ga train day-*.jsonl.gz --out shop.model --aliases RAM=Memory',
   ],
-  async run(values, args) {
+  async run(values, args, flags) {
+    warnOfTraining(values, flags);
     useBackend(values);
     const paths = inputsOf(args);
     const rejects = new RejectsLog(values);

@@ -1,5 +1,6 @@
 import { unwritable } from '../../codec/edit.js';
 import type { Editor } from '../../codec/mend.js';
+import { L2gaError, messageOf } from '../../pair/error.js';
 import type { Cutter, Fields, Message, ReadListeners, ReadOptions } from '../input.js';
 import type { Messages } from '../open-file.js';
 import { openParquetFile, readRows } from './file.js';
@@ -19,7 +20,13 @@ export async function openParquet(
     try {
       let number = 0;
       for (const group of metadata.row_groups) {
-        const rows = await readRows(file, metadata, { rowStart: number, rowEnd: number + Number(group.num_rows) });
+        const rows = await readRows(file, metadata, {
+          rowStart: number,
+          rowEnd: number + Number(group.num_rows),
+        }).catch((cause: unknown) => {
+          const problem = `the row group that starts at row ${number + 1} cannot be decoded (${messageOf(cause)})`;
+          throw new L2gaError('bad-input', `${problem}. Write the file again`, { cause });
+        });
         for (let start = 0; start < rows.length; start += ROWS_A_BATCH) {
           yield rows.slice(start, start + ROWS_A_BATCH).map((row) => ({
             place: `row ${++number}`,

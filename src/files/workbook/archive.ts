@@ -49,8 +49,14 @@ export class Archive {
     const entry = this.parts.get(part);
     if (!entry) throw new L2gaError('bad-input', `it lacks the part ${part}. Save it as .xlsx again`);
     const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
-    for await (const chunk of await this.zip.openReadStreamPromise(entry))
-      yield decoder.decode(chunk as Buffer, { stream: true });
+    try {
+      for await (const chunk of await this.zip.openReadStreamPromise(entry))
+        yield decoder.decode(chunk as Buffer, { stream: true });
+    } catch (cause) {
+      throw new L2gaError('bad-input', `its part ${part} is damaged (${messageOf(cause)}). Save it as .xlsx again`, {
+        cause,
+      });
+    }
   }
 
   async *elements(part: string, ...names: string[]): AsyncGenerator<XmlElement> {
