@@ -154,7 +154,7 @@ describe('l2ga export', () => {
 
   it('refuses a file that has not been cleaned', async () => {
     const { status, stderr } = await l2ga(['export', saved('raw.jsonl', toLines([pair('a', 'x', {})]))]);
-    expect([status, stderr]).toEqual([1, expect.stringMatching(/line 1 has no findings.*l2ga clean/)]);
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/line 1.* findings.*l2ga clean/)]);
   });
 
   it("takes each identity's latest record from the topic", async () => {

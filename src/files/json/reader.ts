@@ -87,7 +87,9 @@ export async function* jsonDocuments(
     try {
       action();
     } catch (cause) {
-      throw new L2gaError('bad-input', `line ${line} is not valid JSON: ${messageOf(cause)}`, { cause });
+      // The parser's positions and states mean nothing to the reader of the file.
+      const problem = messageOf(cause).replace(/ (at chunk position|in state) .*/, '');
+      throw new L2gaError('bad-input', `line ${line} is not valid JSON: ${problem}`, { cause });
     }
   };
 
