@@ -161,7 +161,7 @@ const LEADER_MOVED = /^(LEADER_NOT_AVAILABLE|NOT_LEADER_FOR_PARTITION|(FENCED|UN
 
 /**
  * kafkajs fetches from each broker in a loop of its own, and a loop that finds a leader gone joins the group again
- * while the others go on. After a broker's death several do so at once, and their joins wait for one another. A moved
+ * while the others go on. After a broker's death several can do so at once, under running handlers. A moved
  * leader needs no join. New partitions do, and get it as a rebalance does, once every loop has stopped.
  */
 function joinOnceAtATime(): Undo {
@@ -179,6 +179,23 @@ function joinOnceAtATime(): Undo {
       // The brokers learn of a new leader one by one.
       await sleep(100);
       await this.cluster.refreshMetadata();
+    };
+  });
+}
+
+interface Runner {
+  running: boolean;
+  fetch: (this: Runner, nodeId: string) => Promise<unknown[]>;
+}
+
+/**
+ * When a broker goes, kafkajs stops its fetch loops and starts others, even if the consumer was stopped in between.
+ * Those then fetch nothing without ever waiting, so no timer or socket in the process runs again.
+ */
+function endLoopsOnceStopped(): Undo {
+  return patch(prototypeOf<Runner>('consumer/runner'), 'fetch', (fetch) => {
+    return function (nodeId) {
+      return this.running ? fetch.call(this, nodeId) : Promise.reject(new Error('The consumer has stopped'));
     };
   });
 }
@@ -203,6 +220,7 @@ const REPAIRS = {
   keepRefusals,
   ignoreOtherTopics,
   joinOnceAtATime,
+  endLoopsOnceStopped,
   dropOvertakenFetches,
 };
 

@@ -76,6 +76,7 @@ const lost = sum((each) => each.lost);
 const doubled = sum((each) => (each.guarantee === 'exactly-once' ? each.duplicates : 0));
 const survived = recoveries.filter(({ resumedMs }) => resumedMs <= RESUME_TARGET_MS).length;
 const failure = results.at(-1)!.failure;
+// Where a run was cut short, inputs that were still waiting count as lost.
 const passed =
   !failure && survived === recoveries.length && lost + doubled + sum((it) => it.wrong + it.outOfOrder) === 0;
 if (failure) console.log(failure);

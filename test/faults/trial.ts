@@ -54,6 +54,8 @@ const GUARANTEES: Guarantee[] = ['at-least-once', 'exactly-once'];
 const FEED = { steady: 10, everyMs: 2500, burst: 100 };
 /** Well past the target, so that a slow recovery is measured and not taken for a stall. */
 const STALL_MS = 180_000;
+/** A dozen processes start at once, which is slow on a busy machine. */
+const START_MS = 600_000;
 
 /** Runs both guarantees side by side through the faults, one at a time, while Kafka's Java client feeds and watches. */
 export async function runTrial(trial: Trial): Promise<TrialResult> {
@@ -69,19 +71,19 @@ export async function runTrial(trial: Trial): Promise<TrialResult> {
   const feed = (count: number) => pipelines.forEach((pipeline) => pipeline.feed(witness, count));
   const trickle = setInterval(() => feed(FEED.steady), FEED.everyMs);
 
-  async function waitFor(laggards: () => Promise<string[]> | string[]): Promise<void> {
-    for (const deadline = Date.now() + STALL_MS; ; await sleep(500)) {
+  async function waitFor(laggards: () => Promise<string[]> | string[], patienceMs = STALL_MS): Promise<void> {
+    for (const deadline = Date.now() + patienceMs; ; await sleep(500)) {
       pipelines.forEach((pipeline) => pipeline.checkRunning());
       const late = await laggards();
       if (late.length === 0) return;
-      if (Date.now() > deadline) throw new Error(`A stall of ${STALL_MS / 1000} s in ${late.join(' and ')}`);
+      if (Date.now() > deadline) throw new Error(`A stall of ${patienceMs / 1000} s in ${late.join(' and ')}`);
     }
   }
 
-  function caughtUp(): Promise<void> {
+  function caughtUp(patienceMs?: number): Promise<void> {
     const checks = pipelines.map((pipeline) => pipeline.laggards());
     feed(20);
-    return waitFor(async () => (await Promise.all(checks.map((check) => check()))).flat());
+    return waitFor(async () => (await Promise.all(checks.map((check) => check()))).flat(), patienceMs);
   }
 
   /** Two faults at once could take a partition below its two replicas, or leave a pipeline with no worker. */
@@ -107,7 +109,7 @@ export async function runTrial(trial: Trial): Promise<TrialResult> {
     for (const pipeline of pipelines) {
       for (const role of ['worker 1', 'worker 2', 'trainer', 'dashboard'] as const) pipeline.start(role);
     }
-    await caughtUp();
+    await caughtUp(START_MS);
     for (const [fault, turn] of trial.faults) {
       await whole();
       // A leader may be moving just now.

@@ -64,6 +64,28 @@ test('a leader that has moved causes no join', async () => {
   expect(joins).toEqual([1, 2]);
 });
 
+test('a consumer that is stopped while a broker is leaving does not spin', async () => {
+  const setUp = await createPipeline({ partitions: 1 });
+  await produce(setUp.kafka, setUp.topics.input, numbered(1));
+  const SPIN = 1000;
+  const [repaired, plain] = await withAndWithout('endLoopsOnceStopped', async () => {
+    const stop = new AbortController();
+    let asked = 0;
+    // The loops are made, and each begins. The first to come round finds a broker gone, and waits for the other.
+    vi.spyOn(inside('consumer/consumerGroup').prototype, 'getNodeIds').mockImplementation(function () {
+      if (++asked > SPIN) throw new TypeError('Enough');
+      if (asked <= 3) return [...this.cluster.getNodeIds(), 'leaving'];
+      stop.abort();
+      return this.cluster.getNodeIds();
+    });
+    const options = { group: uniquePipeline(), topics: [setUp.topics.input], signal: stop.signal, async onBatch() {} };
+    await consumeGroup(setUp.kafka, options).catch(() => {});
+    return asked;
+  });
+  expect(repaired).toBeLessThan(20);
+  expect(plain).toBeGreaterThan(SPIN);
+});
+
 test('an answer that comes after its records have been handled is dropped', async () => {
   const setUp = await createPipeline({ partitions: 1 });
   await produce(setUp.kafka, setUp.topics.input, numbered(4));
