@@ -1,5 +1,6 @@
 // The model as a program meets it: what is passed in is checked here, once.
 import { APPLY_MODES, type CleanOptions } from './clean/options.js';
+import { parseKnown } from './clean/parse-known.js';
 import { createMapper } from './codec/map-message.js';
 import { loadModel as loadUnchecked } from './model/load.js';
 import { train as trainUnchecked } from './model/train.js';
@@ -36,6 +37,7 @@ const map = createMapper();
 export async function train(pairs: Pairs, options: TrainOptions = {}): Promise<Model> {
   checkChoice('method', options.method, METHODS);
   checkChoice('preset', options.preset, PRESETS);
+  if (options.known) options = { ...options, known: parseKnown(options.known) };
   return checkedModel(await trainUnchecked(checkedPairs(pairs), options));
 }
 
@@ -51,7 +53,7 @@ function checkedModel(model: UncheckedModel): Model {
     toBytes: () => model.toBytes(),
     clean: (pairs, options = {}) => model.clean([...pairs].map(checkedPair), checkedOptions(options)),
     async *cleanStream(pairs, options = {}) {
-      checkedOptions(options);
+      options = checkedOptions(options);
       const batch: Pair[] = [];
       try {
         for await (const pair of checkedPairs(pairs)) {
@@ -85,7 +87,7 @@ function checkedOptions(options: CleanOptions): CleanOptions {
   if (!thresholds.every((each) => typeof each === 'object' && Object.values(each).every(isConfidence))) {
     throw new L2gaError('usage', 'Thresholds are numbers from 0 to 1 by verdict, such as { missing: 0.9 }');
   }
-  return options;
+  return options.known ? { ...options, known: parseKnown(options.known) } : options;
 }
 
 function checkChoice(name: string, value: string | undefined, choices: readonly string[]): void {

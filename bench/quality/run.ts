@@ -1,4 +1,4 @@
-// npm run bench:quality -- EVAL_FOLDER [--only listings,targets,paper,departures] [--corpora e2e,pave] [--seeds 3] [--reuse]
+// npm run bench:quality -- EVAL_FOLDER [--only listings,answers,targets,paper,departures] [--corpora e2e,pave] [--seeds 3] [--reuse]
 // Prints the tables of docs/quality.md. Figures are those of the folder's own scripts, and every corpus is cleaned with
 // a scorer that was fitted without it.
 import { existsSync, readFileSync } from 'node:fs';
@@ -22,13 +22,14 @@ import {
 import { fitScorers, writeExamples } from '../scorer/fit.js';
 import { leftOutPath, leftOutScorer } from '../scorer/layout.js';
 import { markdownTable } from '../table.js';
+import { learningCurve, learningTables } from './answers.js';
 import { DEPARTURES, type Departure } from './departures.js';
 import { type CrawlScore, crawlTable, reliabilityTable, scoreCrawl } from './listings.js';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    only: { type: 'string', default: 'listings,targets' },
+    only: { type: 'string', default: 'listings,answers,targets' },
     corpora: { type: 'string', default: 'e2e,laptops,pave,electronics' },
     seeds: { type: 'string', default: '1' },
     out: { type: 'string', default: 'out/quality' },
@@ -63,6 +64,13 @@ async function listings(): Promise<string> {
   }
   const { together } = await scoringIn(join(folder, 'listings'));
   return `${crawlTable(whole, together, { 'All, without the network': lesser })}\n\n${reliabilityTable(whole)}`;
+}
+
+async function answers(): Promise<string> {
+  const curves = [];
+  for (const corpus of labelledCorpora.filter(({ isListing }) => isListing))
+    curves.push(await learningCurve(corpus, modelPath(values.out, corpus), leftOutScorer(values.out, corpus.family)));
+  return learningTables(curves, (await scoringIn(join(folder, 'listings'))).together);
 }
 
 type Prf = Record<'p' | 'r' | 'f1', number>;
@@ -194,7 +202,7 @@ async function departures(): Promise<string> {
   return markdownTable(['noise F1 / repair F1, without', ...quick], await Promise.all(rows));
 }
 
-const parts = Object.entries({ listings, targets, paper: paperTables, departures }).filter(([name]) =>
+const parts = Object.entries({ listings, answers, targets, paper: paperTables, departures }).filter(([name]) =>
   values.only.split(',').includes(name),
 );
 console.log((await Promise.all(parts.map(([, part]) => part()))).join('\n\n'));

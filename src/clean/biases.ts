@@ -10,18 +10,25 @@ export interface AnsweredChange extends Proposal {
   isRight: boolean;
 }
 
-/** Changes that agree in a feature's `key` share a bias. The narrower the feature, the further one answer moves it. */
-const FEATURES: { name: string; variance: number; key: (change: Change) => string[] }[] = [
-  { name: 'verdict', variance: 0.5, key: ({ verdict }) => [verdict] },
-  { name: 'slot', variance: 1.5, key: ({ verdict, slot }) => [verdict, slotKey(slot)] },
-  {
-    name: 'value',
-    variance: 2,
-    key: ({ verdict, slot, after, before }) => [
-      slotKey(slot),
-      verdict === 'unmentioned' ? `-${valueKey(before)}` : valueKey(after),
-    ],
-  },
+/** `a 0` for `Windows 11`: a slot may be right where its value is a number, and wrong where it is a phrase. */
+function shapeOf(value: string): string {
+  return value
+    .replace(/[\p{L}\p{M}]+/gu, 'a')
+    .replace(/\d+/g, '0')
+    .replace(/(a ?){3,}/, 'aaa')
+    .slice(0, 8);
+}
+
+/**
+ * Changes with one verdict that agree in a feature's `key` share a bias. The variances were chosen on the benchmark's
+ * crawls. Model files keep biases under these names and keys, so a change to either needs a migration.
+ */
+const FEATURES: { name: string; variance: number; key: (slot: string, change: Change) => string }[] = [
+  { name: 'all', variance: 0.3, key: () => '' },
+  { name: 'slot', variance: 0.7, key: (slot) => slot },
+  { name: 'shape', variance: 0.7, key: (slot, { after, before }) => `${slot} ${shapeOf(after ?? before ?? '')}` },
+  { name: 'before', variance: 0.5, key: (slot, { before }) => `${slot} ${valueKey(before)}` },
+  { name: 'after', variance: 1.5, key: (slot, { after, before }) => `${slot} ${valueKey(after ?? before)}` },
 ];
 
 /** The prior variance of each of a change's features, in the order of `featuresOf`. */
@@ -29,11 +36,12 @@ export const PRIOR_VARIANCES = FEATURES.map(({ variance }) => variance);
 
 const MOST_SWEEPS = 50;
 const SETTLED = 1e-3;
-/** Confidences are rounded, and no scorer is surer than this. */
-const LEAST_DOUBT = 0.005;
+/** Confidences are rounded, and one of 0 or 1 has no log odds. */
+const LEAST_DOUBT = 1e-5;
 
 export function featuresOf(change: Change): string[] {
-  return FEATURES.map(({ name, key }) => [name, ...key(change)].join(' '));
+  const slot = slotKey(change.slot);
+  return FEATURES.map(({ name, key }) => `${change.verdict} ${name} ${key(slot, change)}`);
 }
 
 export function logOddsOf(confidence: number): number {
@@ -78,4 +86,19 @@ export function fitBiases(examples: readonly AnsweredChange[]): Biases {
     }
   }
   return Object.fromEntries([...features].map(([name, { bias }]) => [name, Math.round(bias * 1000) / 1000]));
+}
+
+/** Has the last word on the scorer's probability that a change is right. */
+export type Steering = (change: Change, probability: number) => number;
+
+/** `asSeen` gives the change in the user's terms, which is how answers name it, or nothing if it is ruled out. */
+export function steeringOf(
+  biases: Biases | undefined,
+  asSeen: (change: Change) => Change | undefined = (change) => change,
+): Steering {
+  return (change, probability) => {
+    const seen = asSeen(change);
+    const shift = seen && biases ? shiftOf(biases, seen) : 0;
+    return !seen ? 0 : shift === 0 ? probability : probabilityOf(logOddsOf(probability) + shift);
+  };
 }

@@ -1,7 +1,9 @@
 // Step 4 of a finding: from the scorer's probabilities to verdicts. docs/model.md has this as a table.
 import type { Cell } from '../align/parse.js';
+import type { Change } from '../pair/change.js';
 import type { Verdict } from '../pair/finding.js';
 import { overlaps, type Range } from '../text/compare.js';
+import type { Steering } from './biases.js';
 import { type Mention, spellingOf } from './mentions.js';
 import type { CleanOptions } from './options.js';
 import type { Question, Questions } from './questions.js';
@@ -21,9 +23,11 @@ export interface RawFinding {
 
 /** Less likely changes are not worth the reader's time. */
 export const REPORT_AT = 0.35;
+/** Most candidates are less likely than this, and looking up their biases would only cost time. */
+const STEERED_FROM = 0.01;
 const SUPPORT_AT = 0.5;
 
-interface Change {
+interface ScoredChange {
   question: Question;
   places: Mention['places'];
   value: string;
@@ -32,19 +36,27 @@ interface Change {
 
 export type Judge = Pick<Scorer, 'probability' | 'reasons'>;
 
-export function findingsOf({ items, changes }: Questions, scorer: Judge, options: CleanOptions): RawFinding[] {
+/** `steer` brings in the user's answers, and what they know. */
+export function findingsOf(
+  { items, changes }: Questions,
+  scorer: Judge,
+  options: CleanOptions,
+  steer?: Steering,
+): RawFinding[] {
   const { explain, reportAt = REPORT_AT } = options;
   const explained = (finding: RawFinding, question: Question): RawFinding =>
     explain ? { ...finding, reasons: scorer.reasons(question, finding.verdict !== 'unmentioned') } : finding;
   const likely = changes
-    .flatMap((question): Change[] => {
-      const [mention, probability] = [question.mention as Mention, scorer.probability(question)];
-      if (probability < reportAt) return [];
-      return [{ question, places: mention.places, value: spellingOf(mention, question.context), probability }];
+    .flatMap((question): ScoredChange[] => {
+      const [mention, scored] = [question.mention as Mention, scorer.probability(question)];
+      if (scored < (steer ? Math.min(reportAt, STEERED_FROM) : reportAt)) return [];
+      const value = spellingOf(mention, question.context);
+      const probability = steer?.(changeOf(question, value), scored) ?? scored;
+      return probability < reportAt ? [] : [{ question, places: mention.places, value, probability }];
     })
     .sort((a, b) => b.probability - a.probability);
 
-  const made: Change[] = [];
+  const made: ScoredChange[] = [];
   const findings = items.map((question, item): RawFinding => {
     const cell = question.item?.cell as Cell;
     const { slot, value } = cell.item;
@@ -66,17 +78,15 @@ export function findingsOf({ items, changes }: Questions, scorer: Judge, options
       const reason = 'the model never saw this slot, and the value is not in the text';
       return { slot, item, verdict: 'unchecked', textValue: null, confidence: 0, places: [], reason };
     }
-    return explained(
-      { slot, item, verdict: 'unmentioned', textValue: null, confidence: 1 - stated, places: [] },
-      question,
-    );
+    const confidence = steer?.({ slot, verdict: 'unmentioned', before: value, after: null }, 1 - stated) ?? 1 - stated;
+    return explained({ slot, item, verdict: 'unmentioned', textValue: null, confidence, places: [] }, question);
   });
 
   // The same words add one value at most, and a slot that holds one value gets one.
-  const additions: Change[] = [];
+  const additions: ScoredChange[] = [];
   for (const change of likely.filter(({ question }) => question.kind === 'add')) {
     const { slot } = change.question;
-    const clashes = (other: Change): boolean =>
+    const clashes = (other: ScoredChange): boolean =>
       overlaps(other.places[0], change.places[0]) ||
       (other.question.slot === slot &&
         (!slot.data.multiValued || slot.relation(other.places[0].words, change.places[0].words) === 'related'));
@@ -92,4 +102,11 @@ export function findingsOf({ items, changes }: Questions, scorer: Judge, options
         ),
       ),
   );
+}
+
+function changeOf({ kind, slot, item }: Question, after: string): Change {
+  const replaced = kind === 'replace' ? item?.cell.item : undefined;
+  return replaced
+    ? { slot: replaced.slot, verdict: 'contradicted', before: replaced.value, after }
+    : { slot: slot.data.name, verdict: 'missing', before: null, after };
 }

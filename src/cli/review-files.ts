@@ -11,6 +11,8 @@ import { scratchFolder, sizesOf } from '../files/scratch.js';
 import { formatNamed } from '../files/write-back.js';
 import { L2gaError } from '../pair/error.js';
 import { subjectOf } from '../review/answer.js';
+import { AnswerBook } from '../review/answer-book.js';
+import { CONSIDERED_AT } from '../review/session.js';
 import { amendingBy } from './answers.js';
 import type { ExitStatus, Flags } from './command.js';
 import type { ReviewValues } from './commands/review.js';
@@ -44,7 +46,7 @@ export async function reviewFiles(paths: string[], values: ReviewValues, flags: 
   warnOfCleaning(options, flags);
 
   const proposed = join(scratchFolder(), 'proposed.jsonl');
-  await input.propose(proposed, options);
+  await input.propose(proposed, { ...options, reportAt: CONSIDERED_AT });
   const settings = { options, model: input.model };
   const review = new FileReview(await CleanedStore.open(proposed), log, {
     ...settings,
@@ -58,8 +60,10 @@ export async function reviewFiles(paths: string[], values: ReviewValues, flags: 
 
   async function correct(path: string): Promise<Corrected> {
     review.catchUp();
-    const { amend, report } = amendingBy(review.session.book, settings);
-    const leftAlone = await input.correct(path, options, amend);
+    // A copy, as more answers may come while a large file is written.
+    const { amend, report } = amendingBy(new AnswerBook(review.session.book.entries), settings);
+    const teach = review.teacher();
+    const leftAlone = await input.correct(path, options, (plain) => amend(teach(plain)));
     report();
     return { path, leftAlone };
   }

@@ -53,10 +53,12 @@ export function slotsNamed(values: {
   slotsOff?: string[];
   slotThreshold?: object;
   aliases?: object;
+  known?: object;
 }): Record<string, string[]> {
   return {
     '--slots-off': values.slotsOff ?? [],
     '--slot-threshold': Object.keys(values.slotThreshold ?? {}),
+    '--known': Object.keys(values.known ?? {}),
     '--aliases': Object.keys(values.aliases ?? {}),
   };
 }

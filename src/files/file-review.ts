@@ -1,7 +1,10 @@
+import { applyRulesOf } from '../clean/refine.js';
 import { proposalOf } from '../pair/change.js';
+import { L2gaError } from '../pair/error.js';
 import type { CleanedPair, Finding, NoiseVerdict } from '../pair/finding.js';
 import type { ReviewEntry } from '../review/answer.js';
-import type { ApplySettings } from '../review/apply.js';
+import { type ApplySettings, slotKeyUnder } from '../review/apply.js';
+import { relisted } from '../review/relist.js';
 import { proposalsIn, ReviewSession } from '../review/session.js';
 import type { AnswerLog } from './answer-log.js';
 import { cellsOf, contextOf } from './change-row.js';
@@ -22,7 +25,7 @@ export class FileReview {
   constructor(
     readonly pairs: CleanedStore,
     private readonly log: AnswerLog,
-    settings: ApplySettings & { verdicts: readonly NoiseVerdict[]; earlier: readonly ReviewEntry[] },
+    private readonly settings: ApplySettings & { verdicts: readonly NoiseVerdict[]; earlier: readonly ReviewEntry[] },
   ) {
     const byPair = Array.from({ length: pairs.length }, (_, at) => proposalsIn(pairs.at(at), at, settings.verdicts));
     this.session = new ReviewSession(byPair.flat(), settings);
@@ -60,6 +63,21 @@ export class FileReview {
       (each) => each === asked || each.item !== null || each.applied || !proposalOf(each),
     );
     return { pair: { ...pair, rawText: undefined, findings }, finding: findings.indexOf(asked) };
+  }
+
+  /** A function to give each pair of a plain cleaning, in order. It gives the pair as the answers so far teach it. */
+  teacher(): (plain: CleanedPair) => CleanedPair {
+    const { biases } = this.session;
+    const rules = applyRulesOf(this.settings.options ?? {}, slotKeyUnder(this.settings.model));
+    let next = 0;
+    return (plain) => {
+      const proposed = next < this.pairs.length ? this.pairs.at(next++) : undefined;
+      if (proposed?.id === plain.id) return relisted(proposed, plain, biases, rules);
+      throw new L2gaError(
+        'cleaning',
+        `A pair near ${plain.id} was cleaned only one time of two. Start the review again`,
+      );
+    };
   }
 
   /** The lines of a CSV of the most useful questions. */

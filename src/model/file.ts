@@ -4,6 +4,7 @@ import { deflateSync, inflateSync } from 'node:zlib';
 import type { LexiconData } from '../align/lexicon/data.js';
 import { holdsSeveral } from '../align/lexicon/slot.js';
 import type { NetworkShape } from '../align/network/weights.js';
+import type { Biases } from '../clean/biases.js';
 import type { StatisticsData } from '../clean/corpus/statistics.js';
 import { L2gaError } from '../pair/error.js';
 import type { ModelInfo, TrainSettings } from './types.js';
@@ -12,6 +13,15 @@ const MAGIC = Buffer.from('L2GAMODL');
 const FORMAT_VERSION = 2;
 const CHECKSUM_AT = MAGIC.length + 4;
 const BODY_AT = CHECKSUM_AT + 32;
+
+/** What a model has learned from answers. */
+export interface Teaching {
+  biases: Biases;
+  /** How many it learned from. */
+  answers: number;
+  /** The `markOf` each pair that they were about, so that the gate can keep those out of the model's exam. */
+  pairs: string[];
+}
 
 export interface ModelContents {
   settings: TrainSettings;
@@ -22,6 +32,7 @@ export interface ModelContents {
   statistics?: StatisticsData;
   /** For the paper's methods. */
   usualValues?: [string, string][];
+  teaching?: Teaching;
 }
 
 const checksumOf = (body: Uint8Array): Buffer => createHash('sha256').update(body).digest();
@@ -64,7 +75,7 @@ export function decodeModel(
   return { contents, weights, info: infoOf(contents, checksum.toString('hex', 0, 6)) };
 }
 
-function infoOf({ settings, selfCheck, lexicon }: ModelContents, version: string): ModelInfo {
+function infoOf({ settings, selfCheck, lexicon, teaching }: ModelContents, version: string): ModelInfo {
   const slots = lexicon.slots.map(({ name, pairs, matched, status, duplicateOf }, index) => ({
     slot: name,
     pairs,
@@ -73,7 +84,7 @@ function infoOf({ settings, selfCheck, lexicon }: ModelContents, version: string
     ...(status === 'duplicate' && duplicateOf !== undefined && { duplicateOf: lexicon.slots[duplicateOf].name }),
     multiValued: holdsSeveral(lexicon.slots[index]),
   }));
-  return { version, settings, pairs: lexicon.pairs, slots, selfCheck };
+  return { version, settings, pairs: lexicon.pairs, ...(teaching && { answers: teaching.answers }), slots, selfCheck };
 }
 
 export function readModelInfo(bytes: Uint8Array): ModelInfo {

@@ -4,7 +4,9 @@ import { Aligner } from '../align/aligner.js';
 import { Lexicon } from '../align/lexicon/lexicon.js';
 import { Network } from '../align/network/network.js';
 import { Parser } from '../align/parse.js';
-import type { CleanOptions } from '../clean/options.js';
+import { steeringOf } from '../clean/biases.js';
+import { Known } from '../clean/known.js';
+import type { CleanOptions, KnownSlots } from '../clean/options.js';
 import { ruleAsPublished } from '../clean/paper-verdicts.js';
 import { type PairReader, pairReader } from '../clean/reader.js';
 import { recorder } from '../clean/record.js';
@@ -50,23 +52,40 @@ export async function openModel(source: string | Uint8Array, fitted: ScorerData 
   const bytes = typeof source === 'string' ? await read(source) : Buffer.from(source);
   const { contents, weights, info } = decodeModel(bytes, typeof source === 'string' ? source : undefined);
   const parser = new Parser(contents.settings);
-  const lexicon = new Lexicon(contents.lexicon, parser);
   const network = contents.network && new Network(contents.network, (await loadBackend()).kernels, weights);
-  const aligner = new Aligner(lexicon, network, decoderOf(contents.settings.method ?? 'l2ga'));
-  const readPair = pairReader(lexicon, contents.statistics);
+  const partsKnowing = (
+    more?: KnownSlots,
+  ): Omit<OpenModel, 'model'> & { known: Known; lexicon: Lexicon; key: string } => {
+    const known = new Known(parser, contents.settings.known, more);
+    const lexicon = new Lexicon(known.lexiconData(contents.lexicon), parser);
+    const aligner = new Aligner(lexicon, network, decoderOf(contents.settings.method ?? 'l2ga'));
+    return {
+      known,
+      lexicon,
+      aligner,
+      readPair: pairReader(lexicon, contents.statistics),
+      key: JSON.stringify(more ?? {}),
+    };
+  };
+  let parts = partsKnowing();
+  const biases = contents.teaching?.biases;
   const scorer = new Scorer(fitted);
   const usualValues = contents.usualValues && new Map(contents.usualValues);
 
   function clean(pairs: readonly Pair[], options: CleanOptions = {}): CleanedPair[] {
     const record = recorder(options, parser, info.version);
+    if (parts.key !== JSON.stringify(options.known ?? {})) parts = partsKnowing(options.known);
+    const { known, lexicon, aligner, readPair } = parts;
     const cleaned: CleanedPair[] = [];
     for (const chunk of chunksOf(pairs)) {
-      const parsed = chunk.map((pair) => lexicon.match(parser.parse(pair)));
+      const views = chunk.map((pair) => known.view(pair));
+      const parsed = views.map(({ pair }) => lexicon.match(parser.parse(pair)));
       aligner.align(parsed).forEach((alignment, i) => {
+        const steer = biases || !known.isEmpty ? steeringOf(biases, views[i].asSeen) : undefined;
         const findings = usualValues
           ? ruleAsPublished(parsed[i], alignment, lexicon, usualValues)
-          : findingsOf(readPair(parsed[i], alignment), scorer, options);
-        cleaned.push(record(chunk[i], parsed[i], findings));
+          : findingsOf(readPair(parsed[i], alignment), scorer, options, steer);
+        cleaned.push(record(chunk[i], parsed[i], views[i].restore(findings)));
       });
     }
     return cleaned;
@@ -78,7 +97,7 @@ export async function openModel(source: string | Uint8Array, fitted: ScorerData 
     toBytes: () => Buffer.from(bytes),
     save: (path) => writeFileAtomic(path, bytes),
   };
-  return { model, aligner, readPair };
+  return { model, aligner: parts.aligner, readPair: parts.readPair };
 }
 
 /** Opens a model file, from its path or its bytes. */

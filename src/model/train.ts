@@ -6,6 +6,7 @@ import { lessonsOf } from '../align/network/train.js';
 import { type ParsedPair, Parser } from '../align/parse.js';
 import { exactLabels, fixedLabels, informedLabels, withDecoys } from '../align/pseudo-labels.js';
 import { learnStatistics } from '../clean/corpus/learn.js';
+import { Known } from '../clean/known.js';
 import { learnUsualValues } from '../clean/paper-verdicts.js';
 import { type Random, seededRandom } from '../nn/random.js';
 import { L2gaError } from '../pair/error.js';
@@ -46,7 +47,8 @@ export async function train(
   const sample = await sampleOf(corpus, maxPairs, random);
   const language = namedLanguage ?? (await detectLanguage(sample.map(({ text }) => text)));
   const parser = new Parser({ ...options, language });
-  const pairs = sample.map((pair) => parser.parse(pair));
+  const known = new Known(parser, options.known);
+  const pairs = sample.map((pair) => parser.parse(known.view(pair).pair));
   if (!pairs.some(({ cells }) => cells.length)) {
     throw new L2gaError('nothing-to-learn', 'There is nothing to learn from: no pair has both a text and a table.');
   }
@@ -60,7 +62,7 @@ export async function train(
     : await trainAsPublished(job, method, course as Course);
 
   const settings = { ...rest, language, method, seed, maxPairs, embeddings: embeddings && basename(embeddings) };
-  const contents = { settings, lexicon: lexicon.data, network: course?.network.shape, ...reader };
+  const contents = { settings, lexicon: known.lexiconData(lexicon.data), network: course?.network.shape, ...reader };
   const modelWith = (selfCheck = NO_SELF_CHECK): Promise<Model> =>
     loadModel(encodeModel({ ...contents, selfCheck }, course?.network.flat ?? new Float32Array()));
   const model = await modelWith(isOurs(method) ? selfCheckOf(await modelWith(), sample, seed) : undefined);

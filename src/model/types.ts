@@ -1,4 +1,4 @@
-import type { CleanOptions } from '../clean/options.js';
+import type { CleanOptions, KnownSlots } from '../clean/options.js';
 import type { CleanedPair } from '../pair/finding.js';
 import type { Pair } from '../pair/pair.js';
 
@@ -32,6 +32,8 @@ export interface TrainSettings {
   language?: string;
   /** Replaces the language's stopwords. */
   stopwords?: string[];
+  /** What the user already knows of each slot. */
+  known?: KnownSlots;
 }
 
 export interface TrainProgress {
@@ -62,6 +64,8 @@ export interface ModelInfo {
   settings: TrainSettings;
   /** How many pairs it learned from. */
   pairs: number;
+  /** How many answers it learned from; absent if none. */
+  answers?: number;
   slots: SlotReport[];
   /**
    * F1, from 0 to 100, of mending `faults` planted among values that the texts spell out. It shows that training worked.

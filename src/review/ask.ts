@@ -72,7 +72,7 @@ export async function askModel({
   while (totals.asked < budget) {
     const round = new Map<string, Subject>();
     const copies: Answer[] = [];
-    for (const index of session.mostUseful((each) => !session.answersTo(each).some(isOwn))) {
+    for (const index of session.mostUseful(session.askedOf(reviewer))) {
       const subject = subjectOf(index);
       const question = questionOf(subject);
       if (known.has(question)) copies.push(answerOf(subject, known.get(question)!));

@@ -40,15 +40,18 @@ export class Fates {
     const lines = [`Answers: ${answers.length.toLocaleString('en')} read; ${counts.join(', ')}.`];
     if (locked.length > 0) lines.push(`Locked, and so left as they were: ${locked.join(', ')}.`);
     for (const [kind, heading] of Object.entries(NAMED)) {
-      const named = under(kind);
-      if (named.length === 0) continue;
-      lines.push(`${heading}: ${named.length.toLocaleString('en')}`);
-      const shown = named.slice(0, kind === 'moot' || kind === 'outranked' ? 3 : NAMED_AT_MOST);
-      lines.push(...shown.map((answer) => `  ${describe(answer)}`));
-      if (named.length > shown.length) lines.push(`  and ${(named.length - shown.length).toLocaleString('en')} more`);
+      lines.push(...namedLines(heading, under(kind), kind === 'moot' || kind === 'outranked' ? 3 : NAMED_AT_MOST));
     }
     return lines.join('\n');
   }
+}
+
+/** A heading with the number of answers, and the first few. Nothing if there are none. */
+export function namedLines(heading: string, answers: readonly Answer[], most = NAMED_AT_MOST): string[] {
+  if (answers.length === 0) return [];
+  const more = answers.length > most ? [`and ${(answers.length - most).toLocaleString('en')} more`] : [];
+  const named = [...answers.slice(0, most).map(describe), ...more].map((line) => `  ${line}`);
+  return [`${heading}: ${answers.length.toLocaleString('en')}`, ...named];
 }
 
 function describe({ id, source, slot, before, after, corrected, decision, reviewer }: Answer): string {

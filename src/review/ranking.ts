@@ -13,6 +13,8 @@ import type { Proposal } from '../pair/change.js';
 const KINDS = PRIOR_VARIANCES.length;
 /** What settling the change itself is worth, beside what its answer teaches about others. */
 const OWN_WORTH = 1;
+/** A batch takes any proposal that is this near the best, rather than queue thousands of like ones again each time. */
+const CLOSE_ENOUGH = 0.95;
 
 /**
  * A file's proposals under the answers so far: how probable each is, and which is most worth asking. It is redone
@@ -25,14 +27,16 @@ export class Ranking {
   readonly #featureIds = new Map<string, number>();
   /** [proposal × kind of feature] */
   readonly #features: Int32Array;
-  readonly #logOdds: Float64Array;
+  readonly #odds: Float64Array;
   /** By feature: one over the variance of its bias, before and after the answers. */
   readonly #priorPrecisions: number[] = [];
   #precisions = new Float64Array();
+  /** By feature: the doubt of all the proposals that have it. */
+  #reach = new Float64Array();
 
   constructor(proposals: readonly Proposal[]) {
     this.confidences = new Float64Array(proposals.length);
-    this.#logOdds = Float64Array.from(proposals, ({ confidence }) => logOddsOf(confidence));
+    this.#odds = Float64Array.from(proposals, ({ confidence }) => Math.exp(logOddsOf(confidence)));
     this.#features = new Int32Array(proposals.length * KINDS);
     proposals.forEach((proposal, index) =>
       featuresOf(proposal).forEach((name, kind) => {
@@ -47,7 +51,7 @@ export class Ranking {
   /** `examples` are all the answers so far, not only the new ones. */
   learn(examples: readonly AnsweredChange[]): void {
     this.biases = fitBiases(examples);
-    const biases = new Float64Array(this.#priorPrecisions.length);
+    const factors = new Float64Array(this.#priorPrecisions.length).fill(1);
     this.#precisions = Float64Array.from(this.#priorPrecisions);
     for (const example of examples) {
       const names = featuresOf(example);
@@ -57,53 +61,104 @@ export class Ranking {
       for (const name of names) {
         const id = this.#featureIds.get(name);
         if (id === undefined) continue;
-        biases[id] = this.biases[name];
-        this.#precisions[id] += probability * (1 - probability);
+        factors[id] = Math.exp(this.biases[name]);
+        this.#precisions[id] += doubtOf(probability);
       }
     }
-    const [features, confidences] = [this.#features, this.confidences];
-    for (let index = 0; index < confidences.length; index++) {
-      let logOdds = this.#logOdds[index];
-      for (let at = index * KINDS; at < (index + 1) * KINDS; at++) logOdds += biases[features[at]];
-      confidences[index] = probabilityOf(logOdds);
-    }
+    this.#reach = new Float64Array(factors.length);
+    rescore(this.#features, this.#odds, factors, this.confidences, this.#reach);
   }
 
   /**
-   * The open proposals, most useful first. An answer is useful if it is hard to foresee, and would narrow biases that
+   * The proposals with a 1 in `isOpen`, most useful first. An answer is useful if it is hard to foresee, and would narrow biases that
    * are still wide and that many doubtful changes share. Each proposal given counts as answered for those after it,
    * so a batch does not ask the same thing twice.
    */
-  *mostUseful(isOpen: (index: number) => boolean): Generator<number> {
-    const [features, confidences] = [this.#features, this.confidences];
+  *mostUseful(isOpen: Uint8Array): Generator<number> {
+    const [features, confidences, reach] = [this.#features, this.confidences, this.#reach];
     const variances = this.#precisions.map((precision) => 1 / precision);
-    const doubtOf = (index: number): number => confidences[index] * (1 - confidences[index]);
-    const reach = new Float64Array(variances.length);
-    for (let index = 0; index < confidences.length; index++) {
-      for (let at = index * KINDS; at < (index + 1) * KINDS; at++) reach[features[at]] += doubtOf(index);
-    }
-    // The fall in variance of every change's log odds, each weighed by its doubt, in a diagonal Laplace approximation.
-    const worthOf = (index: number): number => {
-      let [variance, shared] = [0, 0];
-      for (let at = index * KINDS; at < (index + 1) * KINDS; at++) {
-        variance += variances[features[at]];
-        shared += variances[features[at]] ** 2 * reach[features[at]];
+    const assumeAnswered = (index: number): void => {
+      for (const id of features.subarray(index * KINDS, (index + 1) * KINDS)) {
+        variances[id] = 1 / (1 / variances[id] + doubtOf(confidences[index]));
       }
-      return doubtOf(index) * (OWN_WORTH + shared / (1 + doubtOf(index) * variance));
     };
 
+    // The page wants only the first, which needs no queue.
+    const first = worthiest(isOpen, features, confidences, variances, reach);
+    if (first < 0) return;
+    yield first;
+    assumeAnswered(first);
+
     const queue = new FlatQueue<number>();
-    for (let index = 0; index < confidences.length; index++) if (isOpen(index)) queue.push(index, -worthOf(index));
+    const worth = (index: number): number => worthOf(index, features, confidences, variances, reach);
+    for (let index = 0; index < isOpen.length; index++)
+      if (isOpen[index] && index !== first) queue.push(index, -worth(index));
     while (queue.length > 0) {
       const index = queue.pop()!;
       // Its worth may have fallen since it was queued.
-      if (-worthOf(index) > (queue.peekValue() ?? 0) * 0.95) queue.push(index, -worthOf(index));
+      if (worth(index) < -(queue.peekValue() ?? 0) * CLOSE_ENOUGH) queue.push(index, -worth(index));
       else {
         yield index;
-        for (let at = index * KINDS; at < (index + 1) * KINDS; at++) {
-          variances[features[at]] = 1 / (1 / variances[features[at]] + doubtOf(index));
-        }
+        assumeAnswered(index);
       }
     }
   }
+}
+
+function doubtOf(probability: number): number {
+  return probability * (1 - probability);
+}
+
+/** Fills `confidences` and `reach`. `factors` are the biases as odds. */
+function rescore(
+  features: Int32Array,
+  odds: Float64Array,
+  factors: Float64Array,
+  confidences: Float64Array,
+  reach: Float64Array,
+): void {
+  for (let index = 0, from = 0; index < odds.length; index++, from += KINDS) {
+    let shifted = odds[index];
+    for (let at = from; at < from + KINDS; at++) shifted *= factors[features[at]];
+    const doubt = doubtOf((confidences[index] = shifted / (1 + shifted)));
+    for (let at = from; at < from + KINDS; at++) reach[features[at]] += doubt;
+  }
+}
+
+/** The fall in variance of every change's log odds, each weighed by its doubt, in a diagonal Laplace approximation. */
+function worthOf(
+  index: number,
+  features: Int32Array,
+  confidences: Float64Array,
+  variances: Float64Array,
+  reach: Float64Array,
+): number {
+  let variance = 0;
+  let shared = 0;
+  for (let at = index * KINDS; at < (index + 1) * KINDS; at++) {
+    const id = features[at];
+    variance += variances[id];
+    shared += variances[id] * variances[id] * reach[id];
+  }
+  const doubt = doubtOf(confidences[index]);
+  return doubt * (OWN_WORTH + shared / (1 + doubt * variance));
+}
+
+/** -1 if none is open. */
+function worthiest(
+  isOpen: Uint8Array,
+  features: Int32Array,
+  confidences: Float64Array,
+  variances: Float64Array,
+  reach: Float64Array,
+): number {
+  let best = -1;
+  let most = -1;
+  for (let index = 0; index < isOpen.length; index++) {
+    const worth = isOpen[index] ? worthOf(index, features, confidences, variances, reach) : -1;
+    if (worth <= most) continue;
+    best = index;
+    most = worth;
+  }
+  return best;
 }

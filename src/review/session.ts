@@ -46,6 +46,10 @@ function stateOf(outcome: Outcome | undefined): number {
   return languageModel !== undefined ? BY_MODEL : group !== undefined ? BY_GROUP : BY_PERSON;
 }
 
+function isAppliedIn(state: number, isLocked: boolean, isSure: boolean): boolean {
+  return state > BY_MODEL ? state !== REFUSED : !isLocked && (state === BY_MODEL || isSure);
+}
+
 /** The state of one file's review: what is answered, what the answers teach, and what is applied as a result. */
 export class ReviewSession {
   readonly book = new AnswerBook();
@@ -63,6 +67,11 @@ export class ReviewSession {
   readonly #statesBeforeAudit: Uint8Array;
   readonly #states: Uint8Array;
   readonly #locked: Uint8Array;
+  /** These three follow from the rest, and are filled again after each answer. */
+  readonly #isOpen: Uint8Array;
+  readonly #isApplied: Uint8Array;
+  readonly #isInAudit: Uint8Array;
+  #counts = { open: 0, applied: 0, answered: 0, inAudit: 0 };
   /** A random order that a restart does not change. */
   readonly #auditOrder: Int32Array;
 
@@ -76,10 +85,13 @@ export class ReviewSession {
     this.#thresholds = Float64Array.from(proposals, ({ slot, verdict }) =>
       mayApply[verdict] ? threshold(slot, verdict) : Infinity,
     );
-    [this.#statesBeforeAudit, this.#states, this.#locked] = [0, 0, 0].map(() => new Uint8Array(proposals.length));
+    const flags = (): Uint8Array => new Uint8Array(proposals.length);
+    [this.#statesBeforeAudit, this.#states, this.#locked] = [flags(), flags(), flags()];
+    [this.#isOpen, this.#isApplied, this.#isInAudit] = [flags(), flags(), flags()];
     proposals.forEach(({ id }, index) => this.#byId.get(id)?.push(index) ?? this.#byId.set(id, [index]));
     const draws = proposals.map((_, index) => createHash('sha256').update(this.keyOf(index)).digest().readUInt32BE());
     this.#auditOrder = Int32Array.from(proposals.keys()).sort((a, b) => draws[a] - draws[b]);
+    this.#update();
   }
 
   get biases(): Biases {
@@ -98,6 +110,7 @@ export class ReviewSession {
     }
     for (const id of new Set(entries.flatMap((entry) => (isLock(entry) ? [] : entry.id)))) this.#match(id);
     this.#ranking.learn(thinned([...this.#examples.values()].flat()));
+    this.#update();
   }
 
   keyOf(index: number): string {
@@ -127,29 +140,33 @@ export class ReviewSession {
     return decide(this.answersTo(index));
   }
 
-  readonly isOpen = (index: number): boolean => this.#states[index] === OPEN && !this.#locked[index];
+  readonly isOpen = (index: number): boolean => this.#isOpen[index] === 1;
 
   isApplied(index: number): boolean {
-    return this.#isAppliedUnder(this.#states, index);
+    return this.#isApplied[index] === 1;
   }
 
   /** The open proposals, most useful first. */
-  mostUseful(isWanted: (index: number) => boolean = () => true): Generator<number> {
-    return this.#ranking.mostUseful((index) => this.isOpen(index) && isWanted(index));
+  mostUseful(except: Iterable<number> = []): Generator<number> {
+    const isWanted = this.#isOpen.slice();
+    for (const index of except) isWanted[index] = 0;
+    return this.#ranking.mostUseful(isWanted);
+  }
+
+  /** The proposals that this reviewer has been asked about. */
+  askedOf(reviewer: string): number[] {
+    return [...this.#answered]
+      .filter(([, all]) => all.some((each) => each.reviewer === reviewer))
+      .map(([index]) => index);
   }
 
   counts(): { open: number; applied: number; answered: number } {
-    const counts = { open: 0, applied: 0, answered: 0 };
-    for (let index = 0; index < this.proposals.length; index++) {
-      if (this.isOpen(index)) counts.open++;
-      if (this.isApplied(index)) counts.applied++;
-      if (this.#states[index] !== OPEN) counts.answered++;
-    }
-    return counts;
+    const { open, applied, answered } = this.#counts;
+    return { open, applied, answered };
   }
 
   isToAudit(index: number): boolean {
-    return this.#isInAudit(index) && !this.answersTo(index).some(({ audit }) => audit);
+    return this.#isInAudit[index] === 1 && !this.answersTo(index).some(({ audit }) => audit);
   }
 
   /** What the audit has yet to ask, in its random order. */
@@ -162,10 +179,9 @@ export class ReviewSession {
    * would otherwise be of the old ones alone.
    */
   audit(): Audit {
-    const audit = { population: 0, checked: 0, right: 0 };
-    for (let index = 0; index < this.proposals.length; index++) if (this.#isInAudit(index)) audit.population++;
+    const audit = { population: this.#counts.inAudit, checked: 0, right: 0 };
     for (const index of this.#auditOrder) {
-      if (!this.#isInAudit(index)) continue;
+      if (!this.#isInAudit[index]) continue;
       if (this.isToAudit(index)) break;
       const outcome = decide(this.answersTo(index).filter((answer) => answer.audit));
       if (outcome) audit.checked++;
@@ -174,14 +190,30 @@ export class ReviewSession {
     return audit;
   }
 
-  #isInAudit(index: number): boolean {
-    return this.#statesBeforeAudit[index] !== BY_PERSON && this.#isAppliedUnder(this.#statesBeforeAudit, index);
-  }
-
-  #isAppliedUnder(states: Uint8Array, index: number): boolean {
-    const state = states[index];
-    if (state > BY_MODEL) return state !== REFUSED;
-    return !this.#locked[index] && (state === BY_MODEL || this.#ranking.confidences[index] >= this.#thresholds[index]);
+  #update(): void {
+    const [states, beforeAudit, locked, thresholds] = [
+      this.#states,
+      this.#statesBeforeAudit,
+      this.#locked,
+      this.#thresholds,
+    ];
+    const [isOpen, isApplied, isInAudit, { confidences }] = [
+      this.#isOpen,
+      this.#isApplied,
+      this.#isInAudit,
+      this.#ranking,
+    ];
+    const counts = { open: 0, applied: 0, answered: 0, inAudit: 0 };
+    for (let index = 0; index < states.length; index++) {
+      const isLocked = locked[index] === 1;
+      const isSure = confidences[index] >= thresholds[index];
+      const isAudited = beforeAudit[index] !== BY_PERSON && isAppliedIn(beforeAudit[index], isLocked, isSure);
+      counts.open += isOpen[index] = states[index] === OPEN && !isLocked ? 1 : 0;
+      counts.applied += isApplied[index] = isAppliedIn(states[index], isLocked, isSure) ? 1 : 0;
+      counts.inAudit += isInAudit[index] = isAudited ? 1 : 0;
+      counts.answered += states[index] === OPEN ? 0 : 1;
+    }
+    this.#counts = counts;
   }
 
   /** Settles again all the proposals of the pairs with this id. */

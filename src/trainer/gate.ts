@@ -1,5 +1,6 @@
 import { corrupt } from '../evaluate/corruption.js';
 import { scoreLabelled } from '../evaluate/score.js';
+import { markOf, teachingIn } from '../model/teaching.js';
 import type { Model } from '../model/types.js';
 import { NOISE_VERDICTS, type CleanedPair } from '../pair/finding.js';
 import type { LabelledPair } from '../pair/labelled.js';
@@ -17,6 +18,12 @@ type Cleaner = Pick<Model, 'info' | 'clean'>;
 /** A category is checked by itself if a measure has this many of its pairs, and it is among the largest. */
 const SIZEABLE = { labels: 20, corruptions: 30, 'flag-rate': 30 };
 const CATEGORIES_CHECKED = 20;
+
+/** Answers that taught a model are not its exam. Nor are they its rival's, which would be unfair the other way. */
+export function unseenBy(modelFiles: (Uint8Array | null)[], labelled: LabelledPair[]): LabelledPair[] {
+  const taught = new Set(modelFiles.flatMap((file) => (file && teachingIn(file)?.pairs) ?? []));
+  return labelled.filter((pair) => !taught.has(markOf(pair)));
+}
 
 /** Scores both models on the same pairs, and says whether the candidate may replace the current one. */
 export function gate(candidate: Cleaner, current: Cleaner | null, { heldAside, labelled }: GatePairs): GateReport {

@@ -2,20 +2,23 @@ import { createHash } from 'node:crypto';
 import type { TrainSettings } from '../model/types.js';
 import { L2gaError } from '../pair/error.js';
 import type { LabelledPair } from '../pair/labelled.js';
+import type { AnswerBook } from '../review/answer-book.js';
+import { checkedAnswers, labelledPairsOf } from '../review/labels.js';
 import { currentOf, type StoredModel } from '../store/model-ledger.js';
 import type { ModelStore } from '../store/model-store.js';
 import type { RetrainRequest, RetrainResult } from '../store/retrain-queue.js';
 import type { Sample } from '../store/sample.js';
 import type { TrainerState } from '../store/trainer-state.js';
-import { isHeldAside } from './held-aside.js';
+import { areAnswersHeldAside, isHeldAside } from './held-aside.js';
 import type { Candidate, Task } from './training-process.js';
 
 export interface Retraining {
   store: ModelStore;
   sample: Sample;
   state: TrainerState;
-  /** The reviews, and the user's labelled sample. */
+  /** The user's labelled sample. */
   labelled(): Promise<LabelledPair[]>;
+  answers(): Promise<AnswerBook>;
   settings: TrainSettings;
   minPairs: number;
   keepModels: number;
@@ -37,8 +40,10 @@ export async function retrain(
 ): Promise<RetrainResult> {
   const { store, sample, state, settings, minPairs } = retraining;
   const [notes, ledger, contents] = await Promise.all([state.read(), store.ledger(), sample.state()]);
+  const book = await retraining.answers();
+  const teaching = book.answers.filter((answer) => !areAnswersHeldAside(answer));
   const lesson = createHash('sha256')
-    .update(JSON.stringify([contents, settings]))
+    .update(JSON.stringify([contents, settings, ...teaching]))
     .digest('hex');
   // A model that a rollback held back is worth making again, but only once the rollback is lifted.
   const heldLesson = `${lesson} held`;
@@ -53,12 +58,14 @@ export async function retrain(
 
   const pairs = await sample.pairs();
   const training = stored ? [] : pairs.filter((pair) => !isHeldAside(pair));
+  const barred = new Set(await sample.excluded());
+  const answers = teaching.filter(({ source }) => !barred.has(source ?? ''));
   const current = currentOf(ledger);
   const { bytes, info, gate } = await make({
-    candidate: stored ? await store.read(stored) : { pairs: training, settings },
+    candidate: stored ? await store.read(stored) : { pairs: training, settings, answers },
     current: await fileOf(current, store),
     heldAside: pairs.filter(isHeldAside),
-    labelled: await retraining.labelled(),
+    labelled: [...labelledPairsOf(checkedAnswers(book)), ...(await retraining.labelled())],
   });
   const { version, status } = await store.add(bytes, info, gate);
 

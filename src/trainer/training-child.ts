@@ -1,8 +1,11 @@
 import { loadModel } from '../model/load.js';
+import { withTeaching } from '../model/teaching.js';
 import { train } from '../model/train.js';
 import type { TrainProgress } from '../model/types.js';
 import { messageOf } from '../pair/error.js';
-import { gate } from './gate.js';
+import { AnswerBook } from '../review/answer-book.js';
+import { lessonOf } from '../review/teach.js';
+import { gate, unseenBy } from './gate.js';
 import type { Candidate, ChildMessage, Task } from './training-process.js';
 
 const parent = Number(process.argv[2]);
@@ -21,17 +24,21 @@ function report(progress: TrainProgress): void {
   tell({ progress });
 }
 
-async function perform(task: Task): Promise<Candidate> {
+async function trainAndTeach({ pairs, settings, answers }: Exclude<Task['candidate'], Buffer>): Promise<Buffer> {
   const onProgress = ({ stage, done }: TrainProgress): void => report({ stage, done: done * TRAINING_SHARE });
-  const bytes =
-    'pairs' in task.candidate
-      ? (await train(task.candidate.pairs, { ...task.candidate.settings, onProgress })).toBytes()
-      : task.candidate;
+  const model = await train(pairs, { ...settings, onProgress });
+  if (answers.length === 0) return model.toBytes();
+  return withTeaching(model.toBytes(), (await lessonOf(model, new AnswerBook(answers), pairs)).teaching);
+}
+
+async function perform(task: Task): Promise<Candidate> {
+  const bytes = 'pairs' in task.candidate ? await trainAndTeach(task.candidate) : task.candidate;
   report({ stage: 'gate', done: TRAINING_SHARE });
   // What is checked is the file that the workers would get, so one that doesn't load never reaches them.
   const candidate = await loadModel(bytes);
   const current = task.current && (await loadModel(task.current));
-  return { bytes, info: candidate.info, gate: gate(candidate, current, task) };
+  const labelled = unseenBy([bytes, task.current], task.labelled);
+  return { bytes, info: candidate.info, gate: gate(candidate, current, { ...task, labelled }) };
 }
 
 // Ctrl-C reaches the whole process group, and the parent must put the job back before this process ends.

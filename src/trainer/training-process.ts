@@ -2,12 +2,13 @@ import { fork } from 'node:child_process';
 import type { ModelInfo, TrainProgress, TrainSettings } from '../model/types.js';
 import { L2gaError } from '../pair/error.js';
 import type { Pair } from '../pair/pair.js';
+import type { Answer } from '../review/answer.js';
 import type { GateReport } from '../store/model-ledger.js';
 import type { GatePairs } from './gate.js';
 
 export interface Task extends GatePairs {
   /** What to train on, or the file of a model that only needs the gate. */
-  candidate: { pairs: Pair[]; settings: TrainSettings } | Buffer;
+  candidate: { pairs: Pair[]; settings: TrainSettings; answers: Answer[] } | Buffer;
   current: Buffer | null;
 }
 

@@ -113,6 +113,8 @@ test('clean, review, and the corrected file, with a kill on the way', async () =
   expect(checked.find(({ id }) => id === corrected.id)![corrected.slot]).toBe('As "typed" on a key');
   expect(others(checked).map((row) => row[locked.slot])).toEqual(others(original).map((row) => row[locked.slot]));
   expect([multicoloured(cleaned) < size, multicoloured(checked) >= size]).toEqual([true, true]);
+  const changedCells = checked.flatMap((row, n) => Object.keys(row).filter((slot) => row[slot] !== original[n][slot]));
+  expect(String(changedCells.length)).toBe(await tile(page, 'Changes applied'));
   expect(await second.stop('SIGINT')).toBe(0);
 });
 

@@ -1,5 +1,6 @@
 // A job's decisions, on real Redis. Training itself is in trainer.test.ts and life-cycle.test.ts.
 import { expect, test } from 'vitest';
+import { AnswerBook } from '../../src/review/answer-book.js';
 import { ModelStore } from '../../src/store/model-store.js';
 import { RetrainQueue } from '../../src/store/retrain-queue.js';
 import { Sample } from '../../src/store/sample.js';
@@ -7,6 +8,7 @@ import { TrainerState } from '../../src/store/trainer-state.js';
 import { isHeldAside } from '../../src/trainer/held-aside.js';
 import { retrain } from '../../src/trainer/retrain.js';
 import type { Task } from '../../src/trainer/training-process.js';
+import { answerTo, proposing } from '../review/support.js';
 import { fileOf, infoOf, promoteNew, redisForTest } from '../store/support.js';
 
 async function setUp() {
@@ -16,7 +18,17 @@ async function setUp() {
     new Sample(redis, pipeline),
     new TrainerState(redis, pipeline),
   ];
-  const retraining = { store, sample, state, labelled: async () => [], settings: {}, minPairs: 100, keepModels: 3 };
+  const book = new AnswerBook();
+  const retraining = {
+    store,
+    sample,
+    state,
+    labelled: async () => [],
+    answers: async () => book,
+    settings: {},
+    minPairs: 100,
+    keepModels: 3,
+  };
   const tasks: Task[] = [];
   const add = (source: string, count = 100) =>
     sample.apply(
@@ -31,7 +43,7 @@ async function setUp() {
       return { bytes: fileOf(version), info: infoOf(version), gate };
     });
   const outcomeOf = async (...args: Parameters<typeof run>) => (await run(...args)).outcome;
-  return { ...retraining, redis, pipeline, tasks, add, run, outcomeOf };
+  return { ...retraining, book, redis, pipeline, tasks, add, run, outcomeOf };
 }
 
 test('skips a run with too few pairs or nothing new, unless it is forced', async () => {
@@ -71,6 +83,17 @@ test('gives the gate a tenth of the pairs, always the same ones, and never train
     ]
   `);
   expect(heldAside.length).toMatchInlineSnapshot(`103`);
+});
+
+test("new answers are a reason to train, and those of the gate's pairs teach nothing", async () => {
+  const { add, outcomeOf, book, tasks } = await setUp();
+  await add('shop');
+  await outcomeOf('a');
+  for (let n = 0; n < 100; n++)
+    book.add(answerTo({ ...proposing(`${n}`, 'Fit', 'Slim', 0.5), source: 'shop' }, 'rejected'));
+  expect([await outcomeOf('b'), await outcomeOf('c')]).toEqual(['promoted', 'skipped']);
+  const { answers } = tasks[1].candidate as Exclude<Task['candidate'], Buffer>;
+  expect([answers.filter(isHeldAside), answers.length > 70 && answers.length < 90]).toEqual([[], true]);
 });
 
 test('of two trainers that run the same job at once, one publishes', async () => {

@@ -2,7 +2,9 @@ import { defineCommand } from '../command.js';
 import { RejectsLog, rejectsSettings } from '../rejects.js';
 import { text } from '../setting.js';
 import { backendSettings, useBackend } from '../settings/cleaning.js';
+import { knownSettings } from '../settings/known.js';
 import { FILES_ARGUMENT, fileSettings, inputsOf, readOptionsOf } from '../settings/mapping.js';
+import { reviewsSettings } from '../settings/reviews.js';
 import { trainingSettings, trainSettingsOf } from '../settings/training.js';
 import { say } from '../terminal.js';
 import { slotsNamed, warnOfTraining } from '../warnings.js';
@@ -13,13 +15,16 @@ export const train = defineCommand({
   arguments: FILES_ARGUMENT,
   settings: {
     out: text('The model file to write', { required: true, placeholder: 'MODEL' }),
+    ...reviewsSettings,
     ...rejectsSettings,
     ...fileSettings,
     ...trainingSettings,
+    ...knownSettings,
     ...backendSettings,
   },
   examples: [
     'l2ga train crawl.csv --out shop.model',
+    'l2ga train crawl.csv --reviews crawl.csv.reviews.jsonl --out shop.model',
     'l2ga train day-*.jsonl.gz --out shop.model --aliases RAM=Memory',
   ],
   async run(values, args, flags) {
@@ -29,15 +34,21 @@ export const train = defineCommand({
     const rejects = new RejectsLog(values);
     const settings = await trainSettingsOf(values);
     const { checkOutputs, writeOutput } = await import('../../files/output.js');
-    await checkOutputs([values.out, rejects.path], [...paths, values.embeddings]);
+    await checkOutputs([values.out, rejects.path], [...paths, values.embeddings, ...(values.reviews ?? [])]);
+    const book = await (await import('../answers.js')).readBook(values.reviews);
+    const copies = book && (await (await import('../../files/scratch.js')).copyPipes(paths));
 
     const { slotReport, trainingSummary, trainOnFiles } = await import('../train-on-files.js');
     const { NameCheck } = await import('../../files/name-check.js');
-    const reading = { ...readOptionsOf(values), onReject: rejects.onReject, onNotice: say };
+    const reading = { ...readOptionsOf(values), copies, onReject: rejects.onReject, onNotice: say };
     const names = new NameCheck(reading.mapping ?? {}, slotsNamed(values));
     const model = await trainOnFiles(paths, { ...reading, onRecord: names.onRecord }, settings);
-    await writeOutput(values.out, [model.toBytes()]);
-    say(`${slotReport(model.info)}\n${trainingSummary(model.info)}\nWrote ${values.out}`);
+    const { teachOnFiles } = await import('../teach-on-files.js');
+    const taught = book && (await teachOnFiles(model, book, paths, { ...readOptionsOf(values), copies }));
+    await writeOutput(values.out, [taught?.bytes ?? model.toBytes()]);
+    say(`${slotReport(model.info)}\n${trainingSummary(model.info)}`);
+    if (taught) say(taught.summary);
+    say(`Wrote ${values.out}`);
     names.warnings().forEach(say);
     return rejects.finish();
   },

@@ -12,6 +12,7 @@ import {
   topicCreationSettings,
   topicsOf,
 } from '../settings/kafka.js';
+import { knownSettings } from '../settings/known.js';
 import { fileSettings, readOptionsOf } from '../settings/mapping.js';
 import { healthAddressOf, modelStoreSettings, redisOf, redisSettings, serviceSettings } from '../settings/services.js';
 import { trainingSettings, trainSettingsOf } from '../settings/training.js';
@@ -49,6 +50,7 @@ export const trainer = defineCommand({
     keepModels: integer('Versions that the store keeps', { default: 10, min: 1 }),
     sessionTimeout: duration('How long a silent trainer keeps its partitions and its job', { default: '30s' }),
     ...trainingSettings,
+    ...knownSettings,
     ...kafkaSettings,
     ...topicCreationSettings,
     ...inputSettings,

@@ -1,6 +1,7 @@
 import { APPLY_MODES, DEFAULT_THRESHOLDS, type CleanOptions, type Thresholds } from '../../clean/options.js';
 import { NOISE_VERDICTS, POLICIES, type NoiseVerdict } from '../../pair/finding.js';
 import { asEntries, asNumber, choice, custom, integer, list, type ValuesOf } from '../setting.js';
+import { knownSettings } from './known.js';
 
 const defaults = NOISE_VERDICTS.map((verdict) => `${verdict}=${DEFAULT_THRESHOLDS[verdict]}`).join(',');
 
@@ -20,11 +21,12 @@ export const cleaningSettings = {
     placeholder: 'SLOT=N',
   }),
   slotsOff: list('Slots to leave unchecked, and never add', { placeholder: 'SLOTS' }),
+  ...knownSettings,
 };
 
 export function cleanOptionsOf(values: ValuesOf<typeof cleaningSettings>): CleanOptions {
-  const { policy, apply, threshold, slotThreshold, slotsOff } = values;
-  return withoutUnset({ policy, apply, thresholds: threshold, slotThresholds: slotThreshold, slotsOff });
+  const { policy, apply, threshold, slotThreshold, slotsOff, known } = values;
+  return withoutUnset({ policy, apply, thresholds: threshold, slotThresholds: slotThreshold, slotsOff, known });
 }
 
 export const backendSettings = {

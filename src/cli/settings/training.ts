@@ -4,6 +4,7 @@ import { L2gaError } from '../../pair/error.js';
 import { languageCodeOf } from '../../text/languages/code.js';
 import { asEntries, asList, asText, choice, custom, integer, text, type ValuesOf } from '../setting.js';
 import { withoutUnset } from './cleaning.js';
+import type { knownSettings } from './known.js';
 
 export const trainingSettings = {
   method: choice('The system to train: ours (the default), one from the paper, or ours without the network', METHODS),
@@ -28,7 +29,9 @@ export const trainingSettings = {
   ),
 };
 
-export async function trainSettingsOf(values: ValuesOf<typeof trainingSettings>): Promise<TrainSettings> {
+export async function trainSettingsOf(
+  values: ValuesOf<typeof trainingSettings & typeof knownSettings>,
+): Promise<TrainSettings> {
   const { method, preset, seed, hidden, epochs, maxPairs, embeddings, aliases, synonyms, language } = values;
   const stopwords = values.stopwords === undefined ? undefined : await stopwordsOf(values.stopwords);
   return withoutUnset({
@@ -43,6 +46,7 @@ export async function trainSettingsOf(values: ValuesOf<typeof trainingSettings>)
     synonyms,
     language,
     stopwords,
+    known: values.known,
   });
 }
 

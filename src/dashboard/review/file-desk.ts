@@ -119,14 +119,11 @@ export class FileDesk implements Desk {
 
   #next({ audit, skipped, split }: TurnRequest, held: Set<string>): Question | undefined {
     const session = this.#session;
-    const barred = [...held, ...skipped];
-    const isFreeOf = (keys: string[]): ((index: number) => boolean) => {
-      const isBarred = new Uint8Array(session.proposals.length);
-      for (const key of keys) for (const index of this.#indexesOf(key)) isBarred[index] = 1;
-      return (index) => !isBarred[index];
-    };
+    const barredKeys = [...held, ...skipped];
+    const indexesOf = (keys: string[]): Set<number> => new Set(keys.flatMap((key) => this.#indexesOf(key)));
 
-    const disputed = [...session.conflicts].find(isFreeOf(barred.filter((key) => key.startsWith(CONFLICT))));
+    const barredConflicts = indexesOf(barredKeys.filter((key) => key.startsWith(CONFLICT)));
+    const disputed = [...session.conflicts].find((index) => !barredConflicts.has(index));
     if (disputed !== undefined) {
       const { answers } = session.outcomeOf(disputed)!;
       const group = this.#groups.get(answers[0].group ?? '');
@@ -135,8 +132,9 @@ export class FileDesk implements Desk {
       return { ...question, key: CONFLICT + question.key, conflict: conflictOf(answers) };
     }
 
-    const isFree = isFreeOf(barred);
-    for (const index of audit ? session.toAudit() : session.mostUseful(isFree)) {
+    const barred = indexesOf(barredKeys);
+    const isFree = (index: number): boolean => !barred.has(index);
+    for (const index of audit ? session.toAudit() : session.mostUseful(barred)) {
       if (!isFree(index)) continue;
       const groups = audit ? [] : this.#groupsOf[index].filter(({ key }) => !split.includes(key));
       for (const group of groups.filter((each) => !this.#isMixed(each))) {
