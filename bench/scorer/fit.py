@@ -14,7 +14,7 @@ PARAMETERS = {
     "num_leaves": 20,
     "max_depth": 7,
     "min_data_in_leaf": 30,
-    "min_sum_hessian_in_leaf": 4.0,
+    "min_sum_hessian_in_leaf": 3.0,
     "lambda_l2": 10,
     "feature_fraction": 0.15,
     "max_bin": 63,

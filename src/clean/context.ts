@@ -25,6 +25,7 @@ export class PairContext {
   readonly otherValueAt = new Map<Match, Range>();
   private readonly claims: (Claim[] | undefined)[];
   private readonly labels: Int32Array;
+  private namers: ({ slot: Slot; coverage: number; rank: number } | undefined)[] | undefined;
   private readonly fits = new Map<Slot, number>();
 
   constructor(
@@ -67,6 +68,20 @@ export class PairContext {
     for (let at = from; at < to; at++)
       for (const claim of this.claims[at] ?? NONE) if (claim.cell.name.key !== data.key) found.push(claim);
     return found;
+  }
+
+  /** How much of another slot's name the word helps to spell, if no name is better spelled there. */
+  otherNameAt(word: number, slot: Slot): number {
+    if (!this.namers) {
+      this.namers = new Array<undefined>(this.pair.words.length);
+      for (const [named, matches] of this.names)
+        for (const { from, to, coverage } of matches)
+          for (let at = from; at < to; at++)
+            if (coverage + (to - from) > (this.namers[at]?.rank ?? 0))
+              this.namers[at] = { slot: named, coverage, rank: coverage + (to - from) };
+    }
+    const best = this.namers[word];
+    return best && best.slot !== slot ? best.coverage : 0;
   }
 
   /** The last word of the label that the word stands under, as `wool` does in `Outer fabric: pure wool`; else -1. */

@@ -26,7 +26,7 @@ const nameWithin = (reach: number): Feature =>
           Math.max(from - name.to, name.from - to) <= reach &&
           (name.from < from
             ? name.isLabel || words[name.from].line === words[from].line
-            : words[name.from].clause === words[to - 1].clause);
+            : !name.isLabel && words[name.from].clause === words[to - 1].clause);
         if (name.coverage > most && places.some(isNear)) most = name.coverage;
       }
       return most;
@@ -51,6 +51,14 @@ export const naming: FeatureGroup = {
         const name = context.namesOf(slot).find(({ to }) => to === from);
         return name && !context.symbolBefore(name.from) && !context.pair.words[name.from - 1].term.isStopword;
       }),
+    ),
+    otherNameBefore: lowers(
+      ofPlace(({ from, slot }, { context }) =>
+        ['', ':'].includes(context.symbolBefore(from)) ? context.otherNameAt(from - 1, slot) : 0,
+      ),
+    ),
+    otherNameAfter: either(
+      ofPlace(({ to, slot }, { context }) => (context.symbolAfter(to - 1) ? 0 : context.otherNameAt(to, slot))),
     ),
     byLabel: raises(ofPlace(({ sources }) => (sources & SOURCES.label) !== 0)),
     byName: either(ofPlace(({ sources }) => (sources & SOURCES.name) !== 0)),
