@@ -32,7 +32,8 @@ export async function reviewOf(pairs: CleanedPair[], folder = scratchFolder()) {
   const store = await CleanedStore.open(saved('cleaned.jsonl', toLines(pairs), folder));
   const log = new AnswerLog(join(folder, 'answers.jsonl'));
   onTestFinished(() => log.close());
-  return new FileReview(store, log, { verdicts: ['contradicted', 'missing'], earlier: log.readAll() });
+  const options = { thresholds: { contradicted: 0.7, missing: 0.7 } };
+  return new FileReview(store, log, { options, verdicts: ['contradicted', 'missing'], earlier: log.readAll() });
 }
 
 /** A pair with one proposal: to replace `before`, or with none, to add. */
