@@ -7,7 +7,6 @@ from pathlib import Path
 import lightgbm
 import numpy as np
 
-TREES = {"stated": 240, "change": 300}
 PARAMETERS = {
     "objective": "cross_entropy",
     "learning_rate": 0.06,
@@ -18,12 +17,16 @@ PARAMETERS = {
     "lambda_l2": 10,
     "feature_fraction": 0.15,
     "max_bin": 63,
+    "monotone_constraints_method": "intermediate",
     "num_threads": 1,
     "seed": 1,
     "deterministic": True,
     "force_col_wise": True,
     "verbose": -1,
 }
+# Thresholds drawn at random make smoother trees, which rank the changes of a new corpus better.
+FULL_PARAMETERS = {"stated": PARAMETERS, "change": {**PARAMETERS, "extra_trees": True, "learning_rate": 0.08}}
+TREES = {"stated": 240, "change": 400}
 # The quick trees settle plain questions from features that cost little to read.
 QUICK_TREES = 30
 QUICK_PARAMETERS = {**PARAMETERS, "learning_rate": 0.3, "num_leaves": 12, "feature_fraction": 0.7}
@@ -47,8 +50,10 @@ ORIGIN_WEIGHTS = {
     "withoutNetwork": 0.4,
     "withoutStatistics": 0.4,
 }
-# An arguable change is neither right nor wrong, and is only nudged towards the middle.
-ARGUABLE_WEIGHT = 0.08
+# An arguable change is not wrong, but nobody misses it: it counts a little, and mostly against.
+ARGUABLE_WEIGHT, ARGUABLE_ANSWER = 0.2, 0.2
+# Real crawls are what users bring. The other corpora are easier, and their changes count for less.
+EASY_WEIGHT = 0.6
 # One slot's examples are much alike. Past this many of the rarer answer, each counts for less.
 BALANCE = 40
 
@@ -72,8 +77,10 @@ def read_examples(folder, layout, question, left_out):
         rows = rows[rows[:, 0] == (question == "change")]
         answer, origin = rows[:, 1], rows[:, 2].astype(int)
         features.append(rows[:, len(layout["columns"]) :])
-        answers.append(answer)
+        answers.append(np.where(answer == 0.5, ARGUABLE_ANSWER, answer))
         weight = origin_weights[origin] * np.where(answer == 0.5, ARGUABLE_WEIGHT, 1)
+        if question == "change" and not corpus["isListing"]:
+            weight *= EASY_WEIGHT
         weights.append(weight * slot_weights(rows, weight, BALANCE))
     return np.concatenate(features), np.concatenate(answers), np.concatenate(weights)
 
@@ -90,7 +97,7 @@ def fit(layout, question, left_out, folder):
 
     return {
         "quick": fit_on(QUICK_FEATURES[question], QUICK_PARAMETERS, QUICK_TREES),
-        "full": fit_on(names, PARAMETERS, TREES[question]),
+        "full": fit_on(names, FULL_PARAMETERS[question], TREES[question]),
     }
 
 

@@ -16,8 +16,8 @@ export async function writeExamples(
 ): Promise<void> {
   if (!reuse) for (const name of Object.keys(WRITTEN)) rmSync(modelPath(out, { name }), { force: true });
   const all = [
-    ...corpora.map(({ name, family }) => ({ name, family })),
-    ...Object.keys(WRITTEN).map((name) => ({ name, family: 'written' })),
+    ...corpora.map(({ name, family, isListing }) => ({ name, family, isListing })),
+    ...Object.keys(WRITTEN).map((name) => ({ name, family: 'written', isListing: false })),
   ];
   await onEachCore(all, ({ name }) =>
     run(process.execPath, '--import=tsx', 'bench/scorer/write-examples.ts', folder, out, name),

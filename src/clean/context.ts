@@ -4,6 +4,7 @@ import type { Slot } from '../align/lexicon/slot.js';
 import type { Cell, ParsedPair } from '../align/parse.js';
 import { entryOf } from '../align/tally.js';
 import type { Range } from '../text/compare.js';
+import { hashOf } from '../text/hash.js';
 import type { Match } from '../text/search.js';
 import type { NameIndex, NameMatch } from './candidates/names.js';
 
@@ -23,6 +24,9 @@ export class PairContext {
   readonly cells = new Map<Slot, Cell[]>();
   /** For a match that the words around it make another value, those words: `X200 Plus` does not spell `X200`. */
   readonly otherValueAt = new Map<Match, Range>();
+  readonly categoryHash: number | undefined;
+  /** The table's slots, in the lexicon's order, so that the order of the items changes no sum. */
+  private readonly listed: Slot[];
   private readonly claims: (Claim[] | undefined)[];
   private readonly labels: Int32Array;
   private namers: ({ slot: Slot; coverage: number; rank: number } | undefined)[] | undefined;
@@ -46,6 +50,8 @@ export class PairContext {
       for (const match of cell.matches.filter(({ coverage }) => coverage >= 0.5))
         for (let at = match.from; at < match.to; at++) (this.claims[at] ??= []).push({ cell, match });
     }
+    this.categoryHash = pair.category === undefined ? undefined : hashOf(pair.category);
+    this.listed = [...this.cells.keys()].sort((a, b) => a.index - b.index);
     this.labels = new Int32Array(words.length).fill(-1);
     for (let at = 1; at < words.length; at++) {
       const next = tokens[words[at - 1].index + 1].term.key;
@@ -104,7 +110,7 @@ export class PairContext {
   fitOf(slot: Slot): number {
     return entryOf(this.fits, slot, () => {
       const share = (slot.data.pairs + 0.5) / (this.lexicon.data.pairs + 1);
-      const others = [...this.cells.keys()].filter((other) => other !== slot).sort((a, b) => a.index - b.index);
+      const others = this.listed.filter((other) => other !== slot);
       let logLift = 0;
       for (const { index, data } of others)
         logLift += Math.log(((slot.beside.get(index) ?? 0) + share) / (data.pairs + 1) / share);

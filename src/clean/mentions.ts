@@ -12,7 +12,7 @@ import type { Statistics } from './corpus/statistics.js';
 export interface Mention {
   /** Best first. */
   places: Candidate[];
-  /** A rough rank, from 0 to about 1. It orders places, and picks the mentions that are worth the scorer's time. */
+  /** Of its best place. */
   promise: number;
   /** The sources of all its places. */
   sources: number;
@@ -28,16 +28,23 @@ function promiseOf(candidate: Candidate, { alignment, pair }: PairContext): numb
   return isHint(candidate) || (!candidate.choices && pair.hedges.isNegated(candidate, 2)) ? promise / 2 : promise;
 }
 
-/** Each slot's mentions, the most promising first. */
+/** A mention with less promise is not worth the scorer's time. The benchmark's ceiling counts what this loses. */
+export const LEAST_PROMISE = 0.035;
+
+/** Each slot's mentions, the most promising first. A slot that the table lacks is left out if none has promise. */
 export function mentionsOf({ bySlot }: Candidates, context: PairContext, statistics: Statistics): Map<Slot, Mention[]> {
   const mentions = new Map<Slot, Mention[]>();
   for (const [slot, candidates] of bySlot) {
-    const ranked = candidates
-      .map((place) => (statistics.score(place, context), { place, promise: promiseOf(place, context) }))
-      .sort((a, b) => b.promise - a.promise || a.place.from - b.place.from);
+    let most = 0;
+    for (const candidate of candidates) {
+      statistics.score(candidate, context);
+      candidate.promise = promiseOf(candidate, context);
+      most = Math.max(most, candidate.promise);
+    }
+    if (most < LEAST_PROMISE && !context.cells.has(slot)) continue;
     const byValue = new Map<number, Mention>();
-    for (const { place, promise } of ranked) {
-      const mention = entryOf(byValue, place.valueHash, () => ({ places: [], promise, sources: 0 }));
+    for (const place of candidates.sort((a, b) => b.promise - a.promise || a.from - b.from)) {
+      const mention = entryOf(byValue, place.valueHash, () => ({ places: [], promise: place.promise, sources: 0 }));
       const overlapped = mention.places.find((other) => overlaps(other, place));
       mention.sources |= place.sources;
       if (overlapped) overlapped.match ??= place.match;

@@ -6,7 +6,7 @@ export type ApplyMode = (typeof APPLY_MODES)[number];
 /** The least confidence at which a finding is applied. */
 export type Thresholds = Record<NoiseVerdict, number>;
 
-export const DEFAULT_THRESHOLDS: Thresholds = { contradicted: 0.7, missing: 0.7, unmentioned: 0.7 };
+export const DEFAULT_THRESHOLDS: Thresholds = { contradicted: 0.8, missing: 0.8, unmentioned: 0.8 };
 
 /** What the user already knows of one slot. */
 export interface SlotFacts {

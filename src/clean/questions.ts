@@ -15,11 +15,10 @@ import {
 } from './candidates/candidate.js';
 import type { PairContext } from './context.js';
 import type { Statistics } from './corpus/statistics.js';
-import type { Mention } from './mentions.js';
+import { LEAST_PROMISE, type Mention } from './mentions.js';
 
 /** The scorer's time goes to each slot's best few mentions. The benchmark's ceiling counts what this loses. */
 const SHORTLIST = 4;
-const LEAST_PROMISE = 0.035;
 
 /** What the text has for one item of the table. */
 export interface ItemEvidence {

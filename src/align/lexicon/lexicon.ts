@@ -44,8 +44,9 @@ export class Lexicon {
   }
 
   /** Inverse document frequency, with a floor: the word that every text has still counts for something. */
-  readonly weightOf = (key: string): number =>
-    1 + Math.log((this.data.pairs + 1) / ((this.frequencies.get(key) ?? 0) + 1));
+  weightOf(key: string): number {
+    return 1 + Math.log((this.data.pairs + 1) / ((this.frequencies.get(key) ?? 0) + 1));
+  }
 
   /** A word that texts leave out of the slot's values is rare in texts, and yet tells little. */
   weightIn(slot: Slot | undefined, key: string): number {

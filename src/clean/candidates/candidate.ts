@@ -57,6 +57,8 @@ export interface Candidate extends Range, Reading {
   /** The log odds that a table which lists the slot would agree: going by everything, and by the context alone. */
   agreement: number;
   contextAgreement: number;
+  /** A rough rank, from 0 to about 1. It orders candidates, and picks those that are worth the scorer's time. */
+  promise: number;
 }
 
 /** True if the words only go with the value in other texts, and nothing else suggests it. */

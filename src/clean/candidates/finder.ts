@@ -7,6 +7,7 @@ import type { Slot } from '../../align/lexicon/slot.js';
 import { entryOf } from '../../align/tally.js';
 import { overlaps, phraseKey, type Range } from '../../text/compare.js';
 import { hashOf, mix } from '../../text/hash.js';
+import type { Token } from '../../text/tokens.js';
 import type { PairContext } from '../context.js';
 import type { SlotProfile } from '../corpus/profile.js';
 import { type Candidate, type Propose, type Reading, SOURCES } from './candidate.js';
@@ -24,6 +25,7 @@ const MAX_TABLE_MATCHES = 8;
 export class Candidates {
   readonly bySlot = new Map<Slot, Candidate[]>();
   private readonly byPlace = new Map<number, Candidate>();
+  private last: (Range & { span: Token[]; hash: number }) | undefined;
 
   constructor(private readonly context: PairContext) {}
 
@@ -42,9 +44,9 @@ export class Candidates {
       tolerance,
       match,
     } = reading ?? this.choiceAt(slot, range, source) ?? {};
-    const span = pair.words.slice(from, to);
+    const { span, hash } = this.wordsAt(range);
     const words = value?.words ?? span;
-    const valueHash = value?.hash ?? hashOf(phraseKey(words));
+    const valueHash = value?.hash ?? hash;
     const place = mix(mix(mix(slot.hash, valueHash), from), to);
     const same = this.byPlace.get(place);
     if (same?.slot === slot && same.from === from) {
@@ -73,10 +75,20 @@ export class Candidates {
       match,
       agreement: NaN,
       contextAgreement: NaN,
+      promise: NaN,
     };
     this.byPlace.set(place, candidate);
     own.push(candidate);
   };
+
+  /** The same words are proposed for many slots in a row. */
+  private wordsAt({ from, to }: Range): { span: Token[]; hash: number } {
+    if (this.last?.from !== from || this.last.to !== to) {
+      const span = this.context.pair.words.slice(from, to);
+      this.last = { from, to, span, hash: hashOf(phraseKey(span)) };
+    }
+    return this.last;
+  }
 
   /** For a slot with few values, the one that the words mean, unless they plainly spell one or are a new one. */
   private choiceAt(slot: Slot, range: Range, source: number): Reading | undefined {

@@ -1,5 +1,5 @@
 // What the agreement model goes by: hashes of the words in and around a candidate, with and without its slot.
-import { hashOf, mix } from '../../text/hash.js';
+import { mix } from '../../text/hash.js';
 import { type Candidate, SOURCES } from '../candidates/candidate.js';
 import type { PairContext } from '../context.js';
 
@@ -24,11 +24,12 @@ export const patternHashOf = (candidate: Candidate): number =>
 
 /** Fills `clues`, and returns how many there are. Model files hold weights for these hashes, so a clue keeps its number. */
 export function cluesOf(candidate: Candidate, context: PairContext, clues: Int32Array): number {
-  const { words, category } = context.pair;
+  const { words } = context.pair;
   const { from, to, slot } = candidate;
   const sources = candidate.sources & TEXT_SOURCES;
   const { line } = words[from];
-  const word = (at: number): number => (words[at]?.line === line ? words[at].term.hash : 0);
+  const word = (at: number): number =>
+    at >= 0 && at < words.length && words[at].line === line ? words[at].term.hash : 0;
   const edge = (symbol: string, glued = false): number => (symbol.charCodeAt(0) || 0) * 2 + Number(glued);
   const before = edge(context.symbolBefore(from), words[from].glued);
   const after = edge(context.symbolAfter(to - 1), words[to]?.glued);
@@ -56,7 +57,7 @@ export function cluesOf(candidate: Candidate, context: PairContext, clues: Int32
   own(18, mix(before, after));
   own(19, label < 0 ? 0 : words[label].term.hash);
   own(20, mix(sources, shape));
-  if (category !== undefined) own(21, hashOf(category));
+  if (context.categoryHash !== undefined) own(21, context.categoryHash);
   for (let gap = 2; gap <= 5; gap++)
     if (word(from - gap) && !words[from - gap].term.isStopword) own(22, word(from - gap));
   for (let gap = 1; gap <= 3; gap++) if (word(to + gap) && !words[to + gap].term.isStopword) own(22, word(to + gap));

@@ -280,6 +280,8 @@ export const position: FeatureGroup = {
       ofPlace((_, { context, slot }, { places }) => slot.data.zones[zoneOf(context.pair.words, places)]),
     ),
     byOpening: either(ofPlace(({ sources }) => (sources & SOURCES.opening) !== 0)),
+    // The longer a text, the more it says of other things.
+    textLength: either(ofPlace((_, { context }) => Math.round(Math.log2(context.pair.words.length)))),
     repeats: raises(ofPlace((_, __, { places }) => Math.min(6, places.length))),
   },
 };
