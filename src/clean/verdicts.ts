@@ -90,7 +90,9 @@ export function findingsOf(
       overlaps(other.places[0], change.places[0]) ||
       (other.question.slot === slot &&
         (!slot.data.multiValued || slot.relation(other.places[0].words, change.places[0].words) === 'related'));
-    if (!made.some(clashes) && !additions.some(clashes)) additions.push(change);
+    // A review lists weak changes too, and one of those must not hide a likelier addition.
+    const rivals = made.filter(({ probability }) => probability >= Math.min(REPORT_AT, change.probability));
+    if (!rivals.some(clashes) && !additions.some(clashes)) additions.push(change);
   }
   return findings.concat(
     additions

@@ -37,6 +37,8 @@ export interface Answer extends Signed, Change {
   languageModel?: string;
   /** Shared by the answers that one decision on a group of like changes gave. */
   group?: string;
+  /** It was not among its group's examples, so it teaches nothing: a group counts for what the reviewer read. */
+  unseen?: boolean;
   /** It was asked by the audit, so it measures the model and must not teach it. */
   audit?: boolean;
 

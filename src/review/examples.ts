@@ -6,14 +6,8 @@ import { decide } from './decide.js';
 import { matchAnswers } from './match.js';
 import { isRetyped } from './retyped.js';
 
-/** A group is answered on this many examples, so its answer teaches as much as they would, whatever its size. */
-export const GROUP_EXAMPLES = 5;
 /** Stands in for the confidence of a change that was answered with none, and that the model does not propose. */
 const UNKNOWN_CONFIDENCE = 0.1;
-
-export interface Example extends AnsweredChange {
-  group?: string;
-}
 
 /**
  * What one pair's answers teach. `proposals` are those of the model that is to learn: a bias makes up for the error
@@ -23,7 +17,7 @@ export function examplesOf(
   proposals: readonly Proposal[],
   answers: readonly Answer[],
   keyOf?: (slot: string) => string,
-): Example[] {
+): AnsweredChange[] {
   const { answersTo, unmatched } = matchAnswers(proposals, answers, keyOf);
   const others = new Map<string, Answer[]>();
   for (const answer of unmatched.filter(({ mayBeEdited }) => !mayBeEdited)) {
@@ -39,30 +33,20 @@ export function examplesOf(
   ];
 }
 
-function taughtBy(answers: readonly Answer[], proposal: Proposal): Example[] {
+function taughtBy(answers: readonly Answer[], proposal: Proposal): AnsweredChange[] {
   const outcome = decide(answers.filter(({ audit }) => !audit));
   if (!outcome || outcome.kind === 'conflict') return [];
   const answer = outcome.answers.at(-1)!;
-  const [value, { group }] = [valueOf(answer), answer];
+  if (answer.unseen) return [];
+  const value = valueOf(answer);
   const isCorrected =
     (answer.corrected !== undefined || answer.mayBeEdited) &&
     valueKey(value) !== valueKey(proposal.after) &&
     !isRetyped(proposal.after ?? '', value ?? '');
-  if (outcome.kind === 'rejected' || !isCorrected)
-    return [{ ...proposal, group, isRight: outcome.kind === 'accepted' }];
+  if (outcome.kind === 'rejected' || !isCorrected) return [{ ...proposal, isRight: outcome.kind === 'accepted' }];
   // The slot was right, and the value was not.
   return [
-    { ...proposal, group, isRight: false },
-    { ...proposal, group, after: value, isRight: true },
+    { ...proposal, isRight: false },
+    { ...proposal, after: value, isRight: true },
   ];
-}
-
-/** Leaves a few examples of each group. */
-export function thinned(examples: Iterable<Example>): Example[] {
-  const counts = new Map<string, number>();
-  return [...examples].filter(({ group }) => {
-    if (group === undefined) return true;
-    counts.set(group, (counts.get(group) ?? 0) + 1);
-    return counts.get(group)! <= GROUP_EXAMPLES;
-  });
 }

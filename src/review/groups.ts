@@ -10,6 +10,7 @@ export interface Group {
 }
 
 export const LEAST_GROUP = 3;
+export const GROUP_EXAMPLES = 5;
 /** A few examples can't vouch for changes that the model itself doubts this much. */
 const LEAST_CONFIDENCE = 0.4;
 

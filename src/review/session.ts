@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Biases } from '../clean/biases.js';
+import type { AnsweredChange, Biases } from '../clean/biases.js';
 import { applyRulesOf } from '../clean/refine.js';
 import { changeKey, idInKey, type Proposal, proposalOf } from '../pair/change.js';
 import type { CleanedPair, NoiseVerdict } from '../pair/finding.js';
@@ -7,7 +7,7 @@ import { type Answer, isLock, type ReviewEntry } from './answer.js';
 import { AnswerBook } from './answer-book.js';
 import { type ApplySettings, slotKeyUnder } from './apply.js';
 import { decide, type Outcome } from './decide.js';
-import { type Example, examplesOf, thinned } from './examples.js';
+import { examplesOf } from './examples.js';
 import { matchAnswers } from './match.js';
 import { Ranking } from './ranking.js';
 
@@ -59,7 +59,7 @@ export class ReviewSession {
   readonly #keyOf: (slot: string) => string;
   readonly #byId = new Map<string, number[]>();
   /** By pair id. */
-  readonly #examples = new Map<string, Example[]>();
+  readonly #examples = new Map<string, AnsweredChange[]>();
   readonly #answered = new Map<number, Answer[]>();
   // The rest are by proposal. A threshold is infinite for a kind of change that may not be applied.
   readonly #thresholds: Float64Array;
@@ -109,7 +109,7 @@ export class ReviewSession {
       });
     }
     for (const id of new Set(entries.flatMap((entry) => (isLock(entry) ? [] : entry.id)))) this.#match(id);
-    this.#ranking.learn(thinned([...this.#examples.values()].flat()));
+    this.#ranking.learn([...this.#examples.values()].flat());
     this.#update();
   }
 
@@ -227,9 +227,10 @@ export class ReviewSession {
       const proposals = indexes.map((index) => this.proposals[index]);
       const answers = this.book.about(proposals[0]);
       matchAnswers(proposals, answers, this.#keyOf).answersTo.forEach((own, at) => this.#settle(indexes[at], own));
-      return examplesOf(proposals, answers, this.#keyOf);
+      return answers.every(({ unseen }) => unseen) ? [] : examplesOf(proposals, answers, this.#keyOf);
     });
-    this.#examples.set(id, examples);
+    if (examples.length > 0) this.#examples.set(id, examples);
+    else this.#examples.delete(id);
   }
 
   #settle(index: number, answers: Answer[]): void {

@@ -28,6 +28,7 @@ const ANSWER = SIGNED.extend({
   overrules: z.array(z.string()).optional(),
   languageModel: z.string().optional(),
   group: z.string().optional(),
+  unseen: z.boolean().optional(),
   audit: z.boolean().optional(),
   confidence: z.number().optional(),
   applied: z.boolean().optional(),

@@ -7,7 +7,7 @@ import { identityOf, type Pair } from '../pair/pair.js';
 import type { Answer } from './answer.js';
 import type { AnswerBook } from './answer-book.js';
 import { slotKeyUnder } from './apply.js';
-import { examplesOf, thinned } from './examples.js';
+import { examplesOf } from './examples.js';
 import { CONSIDERED_AT } from './session.js';
 
 export interface Lesson {
@@ -46,7 +46,7 @@ export async function lessonOf(
   const cleaned = model.clean([...pairs.values()], { reportAt: CONSIDERED_AT });
   const placed = new Set(cleaned.flatMap((pair) => book.about(pair)));
   const strays = answers.filter((answer) => !placed.has(answer));
-  const examples = thinned([
+  const examples = [
     ...cleaned.flatMap((pair) =>
       examplesOf(
         pair.findings.flatMap((each) => proposalOf(each) ?? []),
@@ -55,7 +55,7 @@ export async function lessonOf(
       ),
     ),
     ...examplesOf([], strays, keyOf),
-  ]);
+  ];
   // An answer with no source is about the pairs that it was matched with.
   const taughtBy = [
     ...answers,

@@ -76,14 +76,20 @@ describe('a group', () => {
   );
 
   test('is asked once, with examples, and answered and taken back as one', async () => {
-    const ann = reviewerAt(new FileDesk(await reviewOf(colours)), 'ann');
+    const review = await reviewOf(colours);
+    const ann = reviewerAt(new FileDesk(review), 'ann');
     const question = await ann.next();
     expect(question.group).toEqual({ size: 12, hasOneValue: false });
     expect(question.examples.map(({ pair }) => pair.id)).toEqual(['p11', 'p8', 'p5', 'p3', 'p0']);
     await ann.answer(question, 'accepted');
     expect(await ann.turn()).toMatchObject({ question: undefined, progress: { applied: 12, answered: 12 } });
+    const taught = Object.keys(review.session.biases).filter((name) => name.includes(' after '));
+    expect(taught.map((name) => name.split(' ').at(-1)).sort()).toEqual(['red', 'shade11', 'shade8']);
     await ann.answer(question, 'withdrawn');
-    expect((await ann.turn()).progress).toMatchObject({ applied: 0, open: 12 });
+    expect([(await ann.turn()).progress, review.session.biases]).toEqual([
+      expect.objectContaining({ applied: 0, open: 12 }),
+      {},
+    ]);
   });
 
   test('splits into narrower ones, then single changes, and is not offered once its answers differ', async () => {

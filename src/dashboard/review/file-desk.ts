@@ -1,15 +1,14 @@
 import type { FileReview } from '../../files/file-review.js';
 import { L2gaError } from '../../pair/error.js';
 import type { Answer, SlotLock } from '../../review/answer.js';
-import { GROUP_EXAMPLES } from '../../review/examples.js';
-import { type Group, groupsOf, LEAST_GROUP, spread } from '../../review/groups.js';
+import { type Group, GROUP_EXAMPLES, groupsOf, LEAST_GROUP, spread } from '../../review/groups.js';
 import { Leases } from '../../review/leases.js';
 import type { ReviewSession } from '../../review/session.js';
 import { plausibleShare } from '../views/statistics.js';
 import { CONFLICT, conflictOf, type Desk, type Question, type Turn, type TurnRequest } from './desk.js';
 
 /** A larger group is asked in parts, so that saving its answer stays quick. */
-const LARGEST_GROUP = 1000;
+const LARGEST_GROUP = 300;
 
 /** Asks about a file: conflicts first, then the most useful questions, or the audit's. */
 export class FileDesk implements Desk {
@@ -65,11 +64,12 @@ export class FileDesk implements Desk {
     const group = this.#groups.get(answer.group!.replace(CONFLICT, ''));
     if (!group) throw new L2gaError('usage', 'This file has no such group of changes. Load the page again');
     const members = this.#membersMeant(group, answer);
-    // The examples that were shown come first, as it is the first few that teach.
-    return [...new Set([...spread(members, GROUP_EXAMPLES), ...members])].map((index) => {
+    const shown = spread(members, GROUP_EXAMPLES);
+    return members.map((index) => {
       const { id, source, slot, verdict, before, after, confidence, evidence } = this.#session.proposals[index];
       const change = { id, source, slot, verdict, before, after, confidence, evidence, modelVersion };
-      return { format, ...change, decision, corrected, overrules, reviewer, group: group.key, at };
+      const unseen = !shown.includes(index) || undefined;
+      return { format, ...change, decision, corrected, overrules, reviewer, group: group.key, unseen, at };
     });
   }
 
