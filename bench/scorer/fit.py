@@ -33,7 +33,7 @@ QUICK_PARAMETERS = {**PARAMETERS, "learning_rate": 0.3, "num_leaves": 12, "featu
 QUICK_FEATURES = {
     "stated": """matchFit matchCoverage matchCharacters wordsFound supportPromise supportOverRival supportIsHedged
         supportIsInPack matchIsAnotherValue isMisfiled networkMean networkElsewhere contextAgreement slotStatedShare
-        nameAnywhere slotQuantityShare itemShare""".split(),
+        nameAnywhere slotQuantityShare itemShare claimed""".split(),
     "change": """promise agreement contextAgreement networkMean byLabel byKnownValue byParaphrase byOpening slotFit
         nameAdjacent matchCoverage supportPromise replaces addsToListed length inFirstLine slotStatedShare""".split(),
 }

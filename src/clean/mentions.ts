@@ -2,7 +2,7 @@ import { precisionOf } from '../align/lexicon/phrases.js';
 import type { Slot } from '../align/lexicon/slot.js';
 import { entryOf } from '../align/tally.js';
 import { sigmoid } from '../nn/matrix.js';
-import { overlaps, quote } from '../text/compare.js';
+import { contains, overlaps, quote } from '../text/compare.js';
 import { type Candidate, isHint, SOURCES } from './candidates/candidate.js';
 import type { Candidates } from './candidates/finder.js';
 import type { PairContext } from './context.js';
@@ -28,6 +28,8 @@ function promiseOf(candidate: Candidate, { alignment, pair }: PairContext): numb
   return isHint(candidate) || (!candidate.choices && pair.hedges.isNegated(candidate, 2)) ? promise / 2 : promise;
 }
 
+const isSpelled = ({ sources }: Candidate): boolean => (sources & (SOURCES.known | SOURCES.table)) !== 0;
+
 /** A mention with less promise is not worth the scorer's time. The benchmark's ceiling counts what this loses. */
 export const LEAST_PROMISE = 0.035;
 
@@ -45,10 +47,13 @@ export function mentionsOf({ bySlot }: Candidates, context: PairContext, statist
     const byValue = new Map<number, Mention>();
     for (const place of candidates.sort((a, b) => b.promise - a.promise || a.from - b.from)) {
       const mention = entryOf(byValue, place.valueHash, () => ({ places: [], promise: place.promise, sources: 0 }));
-      const overlapped = mention.places.find((other) => overlaps(other, place));
+      const at = mention.places.findIndex((other) => overlaps(other, place));
+      const kept = mention.places[at] as Candidate | undefined;
       mention.sources |= place.sources;
-      if (overlapped) overlapped.match ??= place.match;
-      else mention.places.push(place);
+      // The whole of `less than 5` is a better place than its `5`, which seems hedged.
+      if (!kept || (isSpelled(place) && !isSpelled(kept) && contains(place, kept)))
+        mention.places[kept ? at : mention.places.length] = place;
+      else kept.match ??= place.match;
     }
     mentions.set(slot, [...byValue.values()]);
   }

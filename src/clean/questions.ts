@@ -127,11 +127,15 @@ export function shareOfValue(place: Candidate, cell: Cell): number {
 function evidenceFor(
   cell: Cell,
   mentions: readonly Mention[],
-  { lexicon, otherValueAt }: PairContext,
+  { lexicon, otherValueAt, pair }: PairContext,
   stems: Set<number>,
 ): ItemEvidence {
   const slot = lexicon.slotOf(cell);
-  const match = cell.matches.find((each) => !otherValueAt.has(each));
+  // A yes or a no is matched by its slot's name, which states it only if the negation agrees.
+  const { truth } = cell.value;
+  const match = cell.matches.find((each) =>
+    truth === undefined ? !otherValueAt.has(each) : pair.hedges.isNegated(each) !== truth,
+  );
   const otherValues = cell.matches.flatMap((match) => otherValueAt.get(match) ?? []);
   let [support, bestRank]: [Mention | undefined, number] = [undefined, 0];
   const unrelated: Mention[] = [];

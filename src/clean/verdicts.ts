@@ -26,6 +26,8 @@ export const REPORT_AT = 0.35;
 /** Most candidates are less likely than this, and looking up their biases would only cost time. */
 const STEERED_FROM = 0.01;
 const SUPPORT_AT = 0.5;
+/** A replacement must be likelier than that the item is stated, and is hardly ever likelier than this unless answers say so. */
+const SETTLED_AT = 0.95;
 
 interface ScoredChange {
   question: Question;
@@ -46,7 +48,10 @@ export function findingsOf(
   const { explain, reportAt = REPORT_AT } = options;
   const explained = (finding: RawFinding, question: Question): RawFinding =>
     explain ? { ...finding, reasons: scorer.reasons(question, finding.verdict !== 'unmentioned') } : finding;
+  const statedChances = items.map((question) => scorer.probability(question));
+  const settled = new Set(items.filter((_, i) => statedChances[i] > SETTLED_AT && !steer).map(({ item }) => item));
   const likely = changes
+    .filter(({ kind, item }) => kind === 'add' || !settled.has(item))
     .flatMap((question): ScoredChange[] => {
       const [mention, scored] = [question.mention as Mention, scorer.probability(question)];
       if (scored < (steer ? Math.min(reportAt, STEERED_FROM) : reportAt)) return [];
@@ -60,7 +65,7 @@ export function findingsOf(
   const findings = items.map((question, item): RawFinding => {
     const cell = question.item?.cell as Cell;
     const { slot, value } = cell.item;
-    const stated = scorer.probability(question);
+    const stated = statedChances[item];
     const change = likely.find((each) => each.question.kind === 'replace' && each.question.slot === question.slot);
     if (change && change.probability > stated) {
       made.push(change);

@@ -69,6 +69,8 @@ describe('negation', () => {
     ['no bar, lift or garden', 'has_garden', 'no', 'supported'],
     ['Garden: no', 'has_garden', undefined, 'missing no'],
     ['pets allowed', 'dogFriendly', 'no', 'contradicted yes'],
+    ['pets are not allowed', 'dogFriendly', 'yes', 'contradicted no'],
+    ['not dog friendly', 'dogFriendly', 'yes', 'contradicted no'],
     ['pets are not permitted', 'dogFriendly', 'no', 'supported'],
   ])('"%s", %s: %s', (text, slot, value, expected) => expect(inn(text, slot, value)).toBe(expected));
 });

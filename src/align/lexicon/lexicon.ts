@@ -4,7 +4,7 @@ import { contains, lengthOf, overlaps, type Range } from '../../text/compare.js'
 import { type Match, wholeMatches } from '../../text/search.js';
 import { type Claim, matchCell, settle } from '../matching.js';
 import type { Cell, ParsedPair, Parser } from '../parse.js';
-import { phrasingsOf } from './cues.js';
+import { PhrasingIndex } from './cues.js';
 import { BLANK_SLOT, type CueData, type LexiconData } from './data.js';
 import { isStray, PhraseBook, precisionOf } from './phrases.js';
 import { isModelNumber, Slot } from './slot.js';
@@ -24,7 +24,7 @@ export class Lexicon {
   readonly phrases: PhraseBook;
   /** For each category, the tables that have its commonest slot: about as many as it has pairs. */
   readonly categorySizes = new Map<string, number>();
-  private readonly cues: Map<string, CueData>;
+  private readonly cues = new PhrasingIndex<CueData>();
   private readonly slotIndex: Map<string, number>;
   private readonly frequencies: Map<string, number>;
   private readonly unseen = new LRUCache<string, Slot>({ max: LIMITS.items });
@@ -39,7 +39,7 @@ export class Lexicon {
       for (const [category, pairs] of categories)
         this.categorySizes.set(category, Math.max(pairs, this.categorySizes.get(category) ?? 0));
     this.phrases = new PhraseBook(data.phrases);
-    this.cues = new Map(data.cues.map((cue) => [cue.key, cue]));
+    for (const cue of data.cues) this.cues.add(cue.key, cue);
     this.frequencies = new Map(data.frequencies);
   }
 
@@ -69,10 +69,9 @@ export class Lexicon {
 
   /** The cues in a text. One of two words hides those of its single words. */
   cuesIn({ words }: ParsedPair): (CueData & Range)[] {
-    if (!this.cues.size) return [];
-    const found = phrasingsOf(words).flatMap((phrasing) =>
-      this.cues.has(phrasing.key) ? [{ ...phrasing, ...(this.cues.get(phrasing.key) as CueData) }] : [],
-    );
+    const found = this.cues
+      .find(words)
+      .map(({ from, to, entry: { key, slots, isSure } }) => ({ from, to, key, slots, isSure }));
     const isHidden = new Set(
       found.flatMap(({ from, to, isSure }) => (to - from > 1 && isSure ? [from, from + 1] : [])),
     );

@@ -1,6 +1,6 @@
 // Step 2 of a finding: every slot, span and value that the text may be stating. This step is for recall.
 import { NO_SLOT, type Span } from '../../align/alignment.js';
-import { contextOf } from '../../align/lexicon/choice.js';
+import { type Choice, contextOf } from '../../align/lexicon/choice.js';
 import type { Lexicon } from '../../align/lexicon/lexicon.js';
 import { precisionOf } from '../../align/lexicon/phrases.js';
 import type { Slot } from '../../align/lexicon/slot.js';
@@ -25,6 +25,7 @@ const MAX_TABLE_MATCHES = 8;
 export class Candidates {
   readonly bySlot = new Map<Slot, Candidate[]>();
   private readonly byPlace = new Map<number, Candidate>();
+  private readonly choices = new Map<number, Reading>();
   private last: (Range & { span: Token[]; hash: number }) | undefined;
 
   constructor(private readonly context: PairContext) {}
@@ -93,7 +94,7 @@ export class Candidates {
   /** For a slot with few values, the one that the words mean, unless they plainly spell one or are a new one. */
   private choiceAt(slot: Slot, range: Range, source: number): Reading | undefined {
     const { context } = this;
-    const { pair, lexicon, alignment } = context;
+    const { pair, lexicon } = context;
     const { choice } = slot;
     if (!choice) return undefined;
     if (!choice.isYesOrNo) {
@@ -107,6 +108,12 @@ export class Candidates {
       const isNew = pair.words.slice(range.from, range.to).every(({ term }) => !lexicon.shareOf(term.key));
       if (isNew || !(source & (SOURCES.known | SOURCES.network | SOURCES.paraphrase))) return undefined;
     }
+    return entryOf(this.choices, mix(mix(slot.hash, range.from), range.to), () => this.readChoice(slot, choice, range));
+  }
+
+  private readChoice(slot: Slot, choice: Choice, range: Range): Reading {
+    const { context } = this;
+    const { pair, alignment } = context;
     const isForeign = (at: number): boolean =>
       ![slot.index, NO_SLOT].includes(alignment.slotAt(at)) ||
       context.claimsOn({ from: at, to: at + 1 }, slot).length > 0;

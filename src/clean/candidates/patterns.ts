@@ -1,5 +1,5 @@
 // Candidates that look, or stand, as the slot's values do in other texts.
-import { phrasingsOf } from '../../align/lexicon/cues.js';
+import { PhrasingIndex } from '../../align/lexicon/cues.js';
 import type { Slot } from '../../align/lexicon/slot.js';
 import { entryOf } from '../../align/tally.js';
 import { packAt } from '../../text/search.js';
@@ -21,7 +21,7 @@ export class PatternIndex {
   private readonly byMeasure = new Map<string, { slot: Slot; factor: number }[]>();
   private readonly bySuffix = new Map<string, Slot[]>();
   private readonly byNeighbour = new Map<string, { slot: Slot; side: 'before' | 'after' }[]>();
-  private readonly byParaphrase = new Map<string, { slot: Slot; paraphrase: Paraphrase }[]>();
+  private readonly byParaphrase = new PhrasingIndex<{ slot: Slot; paraphrase: Paraphrase }>();
   private readonly opening: Slot[];
   private readonly coded: Slot[];
 
@@ -36,7 +36,7 @@ export class PatternIndex {
       for (const suffix of suffixes) add(this.bySuffix, suffix, slot);
       for (const stem of before) add(this.byNeighbour, stem, { slot, side: 'before' });
       for (const stem of after) add(this.byNeighbour, stem, { slot, side: 'after' });
-      for (const paraphrase of paraphrases) add(this.byParaphrase, paraphrase.key, { slot, paraphrase });
+      for (const paraphrase of paraphrases) this.byParaphrase.add(paraphrase.key, { slot, paraphrase });
     }
     const stated = slots.filter(({ data }) => data.matched >= 3);
     this.opening = stated.filter(({ data }) => data.zones.opening >= COMMON_SHARE);
@@ -63,11 +63,16 @@ export class PatternIndex {
     if (this.coded.length)
       for (const code of codesIn(pair).slice(0, MAX_CODES))
         for (const slot of this.coded) propose(slot, code, SOURCES.code);
-    for (const phrasing of this.byParaphrase.size ? phrasingsOf(words) : []) {
-      for (const { slot, paraphrase } of this.byParaphrase.get(phrasing.key) ?? []) {
-        if (paraphrase.significance >= STRONG_SIGNIFICANCE || context.cells.has(slot))
-          propose(slot, phrasing, SOURCES.paraphrase, { paraphrase, value: lexicon.parser.value(paraphrase.value) });
-      }
+    for (const found of this.byParaphrase.find(words)) {
+      const { slot, paraphrase } = found.entry;
+      if (paraphrase.significance < STRONG_SIGNIFICANCE && !context.cells.has(slot)) continue;
+      const meant = lexicon.parser.value(paraphrase.value);
+      // Negated words for yes say no.
+      const no =
+        meant.truth &&
+        pair.hedges.isNegated(found) &&
+        (slot.choice?.values.find(({ truth }) => truth === false) ?? lexicon.parser.truthValue(false));
+      propose(slot, found, SOURCES.paraphrase, { paraphrase, value: no || meant });
     }
   }
 

@@ -13,7 +13,7 @@ type Stages<T> = Record<'quick' | 'full', T>;
 export type ScorerData = Record<'stated' | 'change', Stages<TreesData>>;
 
 /** The quick trees' answer stands if it is outside these. A change that is likely always gets the full trees. */
-const PLAIN = { stated: [0.05, 0.97], change: [0.08, 1] };
+const PLAIN = { stated: [0.05, 0.95], change: [0.08, 1] };
 
 const MAX_REASONS = 3;
 /** A group that moves the log odds by less is no reason. */

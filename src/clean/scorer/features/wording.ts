@@ -96,7 +96,8 @@ export function hedgeDistance({ places }: Mention, { pair }: PairContext, hedges
     const isRead = place.value?.truth !== undefined || (place.choices !== undefined && !place.choices.includes(1));
     let least = OUT_OF_REACH;
     for (const [kind, side] of hedges)
-      if (kind !== 'negation' || !isRead) least = Math.min(least, pair.hedges[side](kind, place));
+      if (kind !== 'negation' || !isRead)
+        least = Math.min(least, pair.hedges[side](kind, place.match?.fit === 'exact' ? place.match : place));
     most = Math.max(most, least);
   }
   return most;
