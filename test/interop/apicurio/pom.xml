@@ -1,0 +1,31 @@
+<!-- Apicurio Registry is published as a library, which Quarkus has to make into a server. -->
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>l2ga</groupId><artifactId>test-registry</artifactId><version>1</version>
+  <properties><maven.compiler.source>11</maven.compiler.source><maven.compiler.target>11</maven.compiler.target></properties>
+  <dependencyManagement><dependencies>
+    <dependency>
+      <groupId>io.quarkus</groupId><artifactId>quarkus-bom</artifactId><version>2.7.6.Final</version>
+      <type>pom</type><scope>import</scope>
+    </dependency>
+  </dependencies></dependencyManagement>
+  <dependencies>
+    <dependency>
+      <groupId>io.apicurio</groupId><artifactId>apicurio-registry-app</artifactId><version>2.3.1.Final</version>
+      <exclusions>
+        <!-- Maven Central has this one under another name, below. -->
+        <exclusion><groupId>com.github.everit-org.json-schema</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>io.apicurio</groupId><artifactId>apicurio-common-app-components-config-index</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.github.erosb</groupId><artifactId>everit-json-schema</artifactId><version>1.14.1</version>
+    </dependency>
+  </dependencies>
+  <build><plugins>
+    <plugin>
+      <groupId>io.quarkus</groupId><artifactId>quarkus-maven-plugin</artifactId><version>2.7.6.Final</version>
+      <executions><execution><goals><goal>build</goal></goals></execution></executions>
+    </plugin>
+  </plugins></build>
+</project>
