@@ -161,8 +161,8 @@ const LEADER_MOVED = /^(LEADER_NOT_AVAILABLE|NOT_LEADER_FOR_PARTITION|(FENCED|UN
 
 /**
  * kafkajs fetches from each broker in a loop of its own, and a loop that finds a leader gone joins the group again
- * while the others go on. After a broker's death several can do so at once, under running handlers. A moved
- * leader needs no join. New partitions do, and get it as a rebalance does, once every loop has stopped.
+ * while the others go on. After a broker's death several can do so at once, under running handlers. A moved leader
+ * needs no join. New partitions do, and get it as a rebalance does, once every loop has stopped.
  */
 function joinOnceAtATime(): Undo {
   const { KafkaJSProtocolError } = kafkajs;
