@@ -1,6 +1,7 @@
 import type { Question } from '../../questions.js';
 import type { Feature, FeatureGroup } from '../feature.js';
 import * as corpus from './corpus.js';
+import * as hedges from './hedges.js';
 import * as table from './table.js';
 import * as wording from './wording.js';
 
@@ -12,8 +13,8 @@ const GROUPS: FeatureGroup[] = [
   corpus.paraphrase,
   corpus.fit,
   wording.naming,
-  wording.negation,
-  wording.hedging,
+  hedges.negation,
+  hedges.hedging,
   wording.edges,
   wording.form,
   wording.position,

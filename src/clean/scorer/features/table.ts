@@ -18,7 +18,7 @@ import {
   shareOf,
 } from '../feature.js';
 import { slotCount, valueCount } from './corpus.js';
-import { hedgeDistance } from './wording.js';
+import { hedgeDistance } from './hedges.js';
 
 const highest = (mentions: readonly Mention[], read: (mention: Mention) => number): number =>
   mentions.reduce((most, mention) => Math.max(most, read(mention)), 0);
