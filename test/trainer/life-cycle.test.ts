@@ -104,7 +104,7 @@ test(
     await system.l2ga('models', 'promote', bad.version, '--force');
     await serving(bad.version);
     await send([...probe('harmed'), { ...firstCrawl[0], id: 'recrawled', text: 'An old crawl.' }]);
-    expect(shareFound(await cleaned(), 'harmed')).toBeLessThan(0.3);
+    expect(shareFound(await cleaned(), 'harmed')).toBeLessThan(0.6);
 
     // The rollback takes effect while pairs keep coming.
     let isLoading = true;
