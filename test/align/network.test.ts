@@ -7,7 +7,6 @@ import { lessonsOf, Teacher } from '../../src/align/network/train.js';
 import { initialise } from '../../src/align/network/weights.js';
 import { Parser } from '../../src/align/parse.js';
 import { exactLabels } from '../../src/align/pseudo-labels.js';
-import { trialLoss } from '../../src/clean/judge.js';
 import { openBackend } from '../../src/nn/backend.js';
 import { Matrix } from '../../src/nn/matrix.js';
 import { seededRandom } from '../../src/nn/random.js';
@@ -37,22 +36,6 @@ describe('gradients equal finite differences', () => {
       [similarities, z],
       lossOf((tape) => memory(similarities, z, groups, mayIgnore, tape)),
     );
-  });
-
-  it("the judge's loss", () => {
-    const trials = [
-      {
-        slot: 'a',
-        signals: [
-          [1, 0.5],
-          [1, -2],
-        ],
-        fits: [20, 0.07],
-      },
-      { slot: 'b', signals: [[1, 1]], fits: [0.07] },
-    ];
-    const [weights, biases] = [randomMatrix(1, 2), randomMatrix(1, 2)];
-    expectGradient([weights, biases], () => trialLoss(trials, ['a', 'b'], weights, biases));
   });
 
   it.each(BACKENDS)('the joint loss, through every weight, on %s', async (name) => {

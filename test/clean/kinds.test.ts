@@ -86,12 +86,23 @@ describe('quantities', () => {
     ['Drive 600 motor', 'Motor', 'Drive 450', 'contradicted Drive 600'],
     // Tables give the output with no unit.
     ['0.75 kW output', 'Output', '750', 'supported'],
-    ['0.5 kW output', 'Output', undefined, 'missing 500'],
   ])('"%s", %s: %s', (text, slot, value, expected) => expect(bike(text, slot, value)).toBe(expected));
 
-  it('a small number is stated beside its noun, and not by chance', () => {
-    expect(inn('each room has 3 bunks', 'bunks', '3')).toBe('supported');
-    expect(inn('3 minutes from the bus', 'bunks', '3')).toBe('unmentioned');
+  it("an amount in the text's unit is proposed in the table's", () => {
+    const pair = { id: '1', text: 'Amsel e-bike, 0.5 kW output.', mr: [{ slot: 'Maker', value: 'Amsel' }] };
+    const { findings } = models['bikes'].clean([pair], { reportAt: 0.1 })[0];
+    expect(findings.filter(({ slot }) => slot === 'Output')).toMatchObject([{ verdict: 'missing', textValue: '500' }]);
+  });
+
+  it('a small number is surely stated beside its noun, and doubted where it stands by chance', () => {
+    const chanceStated = (words) => {
+      const mr = [{ slot: 'bunks', value: '3' }];
+      const [{ verdict, confidence }] = models['inns'].clean([{ id: '1', text: `Stay at Larkfield, ${words}.`, mr }])[0]
+        .findings;
+      return verdict === 'supported' ? confidence : 1 - confidence;
+    };
+    expect(chanceStated('each room has 3 bunks')).toBeGreaterThan(0.9);
+    expect(chanceStated('3 minutes from the bus')).toBeLessThan(0.7);
   });
 });
 
