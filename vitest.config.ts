@@ -6,6 +6,7 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     testTimeout: 120_000,
     hookTimeout: 300_000,
-    maxWorkers: 2,
+    // More than the cores of a small machine, since the tests of services mostly wait.
+    maxWorkers: 3,
   },
 });

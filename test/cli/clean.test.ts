@@ -51,7 +51,9 @@ it('trains a model and reports on each slot', async () => {
   ]);
   expect([status, stderr]).toEqual([
     0,
-    expect.stringMatching(/Brand +\d+ +\d+ +learned[^]*Stock number .* texts seldom spell it[^]*in English[^]*Self-check: F1 \d+.* not how many real changes are right/),
+    expect.stringMatching(
+      /Brand +\d+ +\d+ +learned[^]*Stock number .* texts seldom spell it[^]*in English[^]*Self-check: F1 \d+.* not how many real changes are right/,
+    ),
   ]);
   const { stdout } = await l2ga(['clean', '--model', out, '--slots-off', 'Brand'], toLines(few.slice(0, 20)));
   const verdicts = fromLines(stdout).flatMap(({ findings }) =>
