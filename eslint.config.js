@@ -5,6 +5,7 @@ import tseslint from 'typescript-eslint';
 
 // A folder of src/ imports only from the rows above its own.
 const LAYERS = [
+  ['util'],
   ['pair'],
   ['text'],
   ['nn'],

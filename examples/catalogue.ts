@@ -1,5 +1,5 @@
 // A made-up shop's catalogue of outdoor gear, whose tables have known faults.
-import { pick, type Random, seededRandom, shuffled } from '../src/nn/random.js';
+import { pick, type Random, seededRandom, shuffled } from '../src/util/random.js';
 import type { LabelledPair, Truth } from '../src/pair/labelled.js';
 import type { Item } from '../src/pair/pair.js';
 

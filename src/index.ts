@@ -1,5 +1,5 @@
 export { loadModel, train, type Model, type PairInput } from './library.js';
-export { L2gaError } from './pair/error.js';
+export { L2gaError } from './util/error.js';
 export type { CleanOptions } from './clean/options.js';
 export type { ModelInfo, TrainOptions } from './model/types.js';
 export type { CleanedPair, Evidence, Finding, Verdict } from './pair/finding.js';

@@ -5,7 +5,7 @@ import { createMapper } from './codec/map-message.js';
 import { loadModel as loadUnchecked } from './model/load.js';
 import { train as trainUnchecked } from './model/train.js';
 import { METHODS, PRESETS, type Model as UncheckedModel, type ModelInfo, type TrainOptions } from './model/types.js';
-import { L2gaError } from './pair/error.js';
+import { L2gaError } from './util/error.js';
 import { POLICIES, type CleanedPair } from './pair/finding.js';
 import type { Item, Pair } from './pair/pair.js';
 

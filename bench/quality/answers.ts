@@ -8,7 +8,7 @@ import { applyRulesOf } from '../../src/clean/refine.js';
 import { Scorer, type ScorerData } from '../../src/clean/scorer/scorer.js';
 import { findingsOf } from '../../src/clean/verdicts.js';
 import { openModel } from '../../src/model/load.js';
-import { seededRandom, shuffled } from '../../src/nn/random.js';
+import { seededRandom, shuffled } from '../../src/util/random.js';
 import type { CleanedPair } from '../../src/pair/finding.js';
 import { type Answer, subjectOf } from '../../src/review/answer.js';
 import { relisted } from '../../src/review/relist.js';

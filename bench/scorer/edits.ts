@@ -5,7 +5,7 @@ import type { Value } from '../../src/align/parse.js';
 import { hasValueOf } from '../../src/clean/candidates/candidate.js';
 import type { Question, Questions } from '../../src/clean/questions.js';
 import type { OpenModel } from '../../src/model/load.js';
-import { pick, type Random } from '../../src/nn/random.js';
+import { pick, type Random } from '../../src/util/random.js';
 import type { Item } from '../../src/pair/pair.js';
 import { lengthOf, overlaps } from '../../src/text/compare.js';
 import { phrasesIn } from '../../src/text/languages/language.js';

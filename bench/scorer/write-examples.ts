@@ -2,12 +2,12 @@
 // Writes OUT/CORPUS.examples for fit.py: rows of 32-bit floats, with COLUMNS and then the features.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { entryOf } from '../../src/align/tally.js';
+import { entryOf } from '../../src/util/frequencies.js';
 import { readFeatures } from '../../src/clean/scorer/features/index.js';
 import { decodeModel, encodeModel, type ModelContents } from '../../src/model/file.js';
 import { openModel } from '../../src/model/load.js';
 import { train } from '../../src/model/train.js';
-import { seededRandom } from '../../src/nn/random.js';
+import { seededRandom } from '../../src/util/random.js';
 import type { Item } from '../../src/pair/pair.js';
 import { corporaIn, modelPath, scoringIn } from './corpora.js';
 import { appendedExamples, editedExamples, renamedExamples } from './edits.js';

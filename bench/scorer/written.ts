@@ -1,6 +1,6 @@
 // Made-up corpora, for the kinds of fault that the labelled ones have too seldom. No figure is quoted on them.
 import { sampleCatalogue } from '../../examples/catalogue.js';
-import { pick, type Random, seededRandom, shuffled } from '../../src/nn/random.js';
+import { pick, type Random, seededRandom, shuffled } from '../../src/util/random.js';
 import type { LabelledPair } from '../../src/pair/labelled.js';
 
 interface Attribute {

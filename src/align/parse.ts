@@ -1,6 +1,6 @@
 import type { Item, Pair } from '../pair/pair.js';
 import { phraseKey } from '../text/compare.js';
-import { hashOf } from '../text/hash.js';
+import { hashOf } from '../util/hash.js';
 import { Hedges, HedgeWords } from '../text/hedges.js';
 import { plainText } from '../text/html.js';
 import { languageOf } from '../text/languages/index.js';
@@ -9,7 +9,7 @@ import { listMembers } from '../text/lists.js';
 import type { Match } from '../text/search.js';
 import { fold } from '../text/terms.js';
 import { type Token, type Tokenized, Tokenizer } from '../text/tokens.js';
-import { entryOf } from './tally.js';
+import { entryOf } from '../util/frequencies.js';
 
 /** What the user has told us of their words. */
 export interface ParserSettings {

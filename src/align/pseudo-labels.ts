@@ -1,5 +1,5 @@
 // Section 3.2: what string matching lets each word be. Slots are the lexicon's; NO_SLOT is the label NULL.
-import { pick, type Random } from '../nn/random.js';
+import { pick, type Random } from '../util/random.js';
 import { overlaps } from '../text/compare.js';
 import { wholeMatches } from '../text/search.js';
 import { NO_SLOT } from './alignment.js';

@@ -2,9 +2,9 @@ import type { Alignment } from '../align/alignment.js';
 import type { Lexicon } from '../align/lexicon/lexicon.js';
 import type { Slot } from '../align/lexicon/slot.js';
 import type { Cell, ParsedPair } from '../align/parse.js';
-import { entryOf } from '../align/tally.js';
+import { entryOf } from '../util/frequencies.js';
 import type { Range } from '../text/compare.js';
-import { hashOf } from '../text/hash.js';
+import { hashOf } from '../util/hash.js';
 import type { Match } from '../text/search.js';
 import type { NameIndex, NameMatch } from './candidates/names.js';
 

@@ -1,6 +1,6 @@
 import { precisionOf } from '../align/lexicon/phrases.js';
 import type { Slot } from '../align/lexicon/slot.js';
-import { entryOf } from '../align/tally.js';
+import { entryOf } from '../util/frequencies.js';
 import { sigmoid } from '../nn/matrix.js';
 import { contains, overlaps, quote } from '../text/compare.js';
 import { type Candidate, isHint, SOURCES } from './candidates/candidate.js';

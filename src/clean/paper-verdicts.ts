@@ -2,7 +2,7 @@
 import type { Alignment } from '../align/alignment.js';
 import type { Lexicon } from '../align/lexicon/lexicon.js';
 import type { ParsedPair } from '../align/parse.js';
-import { entryOf, Tally } from '../align/tally.js';
+import { entryOf, Frequencies } from '../util/frequencies.js';
 import { phraseKey, quote, type Range } from '../text/compare.js';
 import type { RawFinding } from './verdicts.js';
 
@@ -13,11 +13,11 @@ const spanKey = (slot: number, { words }: ParsedPair, { from, to }: Range): stri
   `${slot}:${phraseKey(words, from, to)}`;
 
 export function learnUsualValues(aligned: Iterable<[ParsedPair, Alignment]>, lexicon: Lexicon): UsualValues {
-  const seen = new Map<string, Tally<string>>();
+  const seen = new Map<string, Frequencies<string>>();
   for (const [pair, alignment] of aligned) {
     for (const span of alignment.spans().filter(({ slot }) => lexicon.slots[slot].choice)) {
       for (const { item } of pair.cells.filter(({ slot }) => slot === span.slot)) {
-        entryOf(seen, spanKey(span.slot, pair, span), () => new Tally<string>()).add(item.value);
+        entryOf(seen, spanKey(span.slot, pair, span), () => new Frequencies<string>()).add(item.value);
       }
     }
   }

@@ -1,4 +1,4 @@
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 import type { KnownSlots, SlotFacts } from './options.js';
 
 /** YAML reads `0` as a number, and `false` as a truth value. */

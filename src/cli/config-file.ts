@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { L2gaError, messageOf } from '../pair/error.js';
+import { L2gaError, messageOf } from '../util/error.js';
 import type { Command } from './command.js';
 import { flagOf } from './setting.js';
 

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { Command as Parser, CommanderError, Option } from 'commander';
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 import { EXIT, runnable, type Command, type CommandGroup, type ExitStatus } from './command.js';
 import { readConfig } from './config-file.js';
 import { resolveSettings } from './resolve.js';

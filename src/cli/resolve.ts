@@ -1,4 +1,4 @@
-import { L2gaError, messageOf } from '../pair/error.js';
+import { L2gaError, messageOf } from '../util/error.js';
 import type { Config } from './config-file.js';
 import { flagOf, variableOf, type Settings, type ValuesOf } from './setting.js';
 

@@ -9,7 +9,7 @@ import { checkOutputs, writeOutput } from '../files/output.js';
 import { checkNoAnswersIn, readAnswers } from '../files/read-answers.js';
 import { scratchFolder, sizesOf } from '../files/scratch.js';
 import { formatNamed } from '../files/write-back.js';
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 import { subjectOf } from '../review/answer.js';
 import { AnswerBook } from '../review/answer-book.js';
 import { CONSIDERED_AT } from '../review/session.js';

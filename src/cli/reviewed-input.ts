@@ -11,7 +11,7 @@ import { copyPipes, scratchFolder, sizesOf } from '../files/scratch.js';
 import { checkWriteBack, formatNamed } from '../files/write-back.js';
 import { readModelInfo } from '../model/file.js';
 import type { ModelInfo } from '../model/types.js';
-import { L2gaError, messageOf } from '../pair/error.js';
+import { L2gaError, messageOf } from '../util/error.js';
 import { CleaningPool } from '../pool/pool.js';
 import type { ReviewValues } from './commands/review.js';
 import { LeftAloneLog } from './left-alone.js';

@@ -1,5 +1,5 @@
-import { createLogger, type Logger } from '../metrics/logger.js';
-import { L2gaError, messageOf } from '../pair/error.js';
+import { createLogger, type Logger } from '../util/logger.js';
+import { L2gaError, messageOf } from '../util/error.js';
 import { EXIT, type ExitStatus } from './command.js';
 
 /** Runs a service, whose `signal` aborts on SIGTERM or SIGINT. If it fails, the cause is its last line of JSON. */

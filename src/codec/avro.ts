@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import avro, { type Schema, type Type } from 'avsc';
-import { messageOf } from '../pair/error.js';
+import { messageOf } from '../util/error.js';
 import { badRecord, isObject } from '../pair/validate.js';
 import { checkAvroBounds } from './avro-bounds.js';
 import { LOGICAL_TYPES, type Spelling } from './logical-types.js';

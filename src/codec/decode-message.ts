@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { Type } from 'avsc';
-import { L2gaError, messageOf } from '../pair/error.js';
+import { L2gaError, messageOf } from '../util/error.js';
 import { SCHEMA_VERSION, type RefinedRecord } from '../pair/finding.js';
 import { LIMITS } from '../pair/limits.js';
 import { checkSchemaVersion, validateRefined } from '../pair/validate-cleaned.js';

@@ -1,5 +1,5 @@
 // One change to a record, said in a way that every file format can carry out.
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 
 /** A key or an index. A path of them may go on into a string that holds a literal or an MR. */
 export type Step = string | number;

@@ -1,4 +1,4 @@
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 import type { RefinedRecord } from '../pair/finding.js';
 import type { Pair } from '../pair/pair.js';
 import { compileSchema, frame, schemaText } from './avro.js';

@@ -1,4 +1,4 @@
-import { messageOf } from '../pair/error.js';
+import { messageOf } from '../util/error.js';
 import type { Pair } from '../pair/pair.js';
 import { badRecord, isObject, validatePair, wrongType } from '../pair/validate.js';
 import type { FieldMapping } from './field-mapping.js';

@@ -1,5 +1,5 @@
 // From a record's applied findings to edits. An edit is kept only if the record then reads back as it should.
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 import type { Finding } from '../pair/finding.js';
 import type { Item } from '../pair/pair.js';
 import { NO_PLACE, type Edit } from './edit.js';

@@ -1,6 +1,6 @@
 import type { Type } from 'avsc';
 import { LRUCache } from 'lru-cache';
-import { L2gaError, messageOf, type ErrorCode } from '../pair/error.js';
+import { L2gaError, messageOf, type ErrorCode } from '../util/error.js';
 import { badRecord } from '../pair/validate.js';
 import { compileSchema } from './avro.js';
 

@@ -5,7 +5,7 @@ import { kafkaClient, type KafkaSettings } from '../kafka/client.js';
 import type { Topics } from '../kafka/names.js';
 import { StallWatch } from '../kafka/stall-watch.js';
 import { serveHealth, type HealthAddress } from '../metrics/health-server.js';
-import type { Logger } from '../metrics/logger.js';
+import type { Logger } from '../util/logger.js';
 import { registerStalls } from '../metrics/stall-metrics.js';
 import { ModelStore } from '../store/model-store.js';
 import { connectRedis, type RedisSettings } from '../store/redis.js';

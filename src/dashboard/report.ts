@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import { writeOutput } from '../files/output.js';
 import type { CleanedPair } from '../pair/finding.js';
 import { Sample, type SampleEntry } from './counts/sample.js';
-import { Tally } from './counts/tally.js';
+import { BucketCounts } from './counts/bucket-counts.js';
 import { buildPage } from './page.js';
 import type { Timeline } from './views/overview.js';
 
@@ -30,7 +30,7 @@ const SAMPLE_BYTES = 16e6;
 export async function summarise(cleaned: CleanedPairs, title: string): Promise<ReportData & { count: number }> {
   const sampled = new Map<string, string>();
   const sample = new Sample({ bytes: SAMPLE_BYTES, replaceAfter: Infinity }, (id) => sampled.delete(id));
-  let tallies: Tally[] = [];
+  let tallies: BucketCounts[] = [];
   let step = FIRST_STEP;
   let count = 0;
 
@@ -39,7 +39,7 @@ export async function summarise(cleaned: CleanedPairs, title: string): Promise<R
       tallies = tallies.flatMap((tally, index, all) => (index % 2 === 0 ? [tally.merge(all[index + 1])] : []));
       step *= 2;
     }
-    (tallies[Math.floor(count / step)] ??= new Tally()).add(pair);
+    (tallies[Math.floor(count / step)] ??= new BucketCounts()).add(pair);
     const taken = sample.offer(pair, String(count), count);
     if (taken) sampled.set(taken.entry.id, taken.json);
     count++;

@@ -1,6 +1,6 @@
 import { Parser } from '../align/parse.js';
-import { entryOf } from '../align/tally.js';
-import { pick, seededRandom } from '../nn/random.js';
+import { entryOf } from '../util/frequencies.js';
+import { pick, seededRandom } from '../util/random.js';
 import type { LabelledPair, Truth } from '../pair/labelled.js';
 import type { Item, Pair } from '../pair/pair.js';
 import { wholeMatches } from '../text/search.js';

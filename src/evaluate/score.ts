@@ -1,4 +1,4 @@
-import { entryOf } from '../align/tally.js';
+import { entryOf } from '../util/frequencies.js';
 import { type CleanedPair, type Finding, NOISE_VERDICTS, type NoiseVerdict, type Verdict } from '../pair/finding.js';
 import type { LabelledPair, Truth } from '../pair/labelled.js';
 import { phraseKey } from '../text/compare.js';

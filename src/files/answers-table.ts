@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { text as wholeText } from 'node:stream/consumers';
 import { parse, type Info } from 'csv-parse/sync';
 import { valueKey } from '../pair/change.js';
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 import { NOISE_VERDICTS } from '../pair/finding.js';
 import { type Answer, ANSWER_FORMAT } from '../review/answer.js';
 import { mayBeRetyped, numberOf } from '../review/retyped.js';

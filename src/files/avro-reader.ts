@@ -4,7 +4,7 @@ import avro from 'avsc';
 import { decompress as unzstd } from 'fzstd';
 import snappy from 'snappyjs';
 import { compileSchema, decodeAvro } from '../codec/avro.js';
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 import { LIMITS } from '../pair/limits.js';
 import type { Peeked } from './bytes.js';
 import type { Message } from './input.js';

@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import iconv from 'iconv-lite';
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 
 /** A stream whose beginning can be looked at before it is read. */
 export interface Peeked {

@@ -4,7 +4,7 @@ import type { LeftAlone } from '../codec/mend.js';
 import type { CleanedPair } from '../pair/finding.js';
 import type { Pair } from '../pair/pair.js';
 import { isFailure, type CleanFailure, type CleaningPool } from '../pool/pool.js';
-import { addTally, tallyOf, type Tally } from '../pool/tally.js';
+import { addCounts, countFindings, type FindingCounts } from '../pool/finding-counts.js';
 import { ChangeList } from './change-list.js';
 import type { Entry, Rejection } from './input.js';
 import { openOutput, writeOutput } from './output.js';
@@ -24,7 +24,7 @@ export interface CleanJob extends WriteOptions {
 }
 
 export interface CleanSummary {
-  tally: Tally;
+  tally: FindingCounts;
   /** Cells that gained an apostrophe. */
   guarded: number;
 }
@@ -34,7 +34,7 @@ const BATCH = { entries: 1024, characters: 400_000 };
 
 export async function cleanEntries(entries: AsyncIterable<Entry[]>, job: CleanJob): Promise<CleanSummary> {
   const { pool, out, amend, onReject } = job;
-  const tally = tallyOf([]);
+  const tally = countFindings([]);
   const changes = job.changes === undefined ? undefined : new ChangeList(scratchFolder());
   const reject = ({ pair, failure }: CleanFailure, batch: Entry[]): void => {
     const { file, place } = batch.find((entry) => entry.pair === pair) ?? batch[0];
@@ -48,7 +48,7 @@ export async function cleanEntries(entries: AsyncIterable<Entry[]>, job: CleanJo
       for (const piece of pieces) {
         if (isFailure(piece)) reject(piece, batch);
         else {
-          addTally(tally, piece.tally);
+          addCounts(tally, piece.tally);
           yield piece.bytes;
         }
       }
@@ -72,7 +72,7 @@ export async function cleanEntries(entries: AsyncIterable<Entry[]>, job: CleanJo
         await changes?.add(entry, written[written.length - 1]);
         if (!copy) chunks.push(Buffer.from(`${JSON.stringify(cleaned)}\n`));
       }
-      addTally(tally, tallyOf(written));
+      addCounts(tally, countFindings(written));
       yield Buffer.concat(chunks);
     }
   }

@@ -1,6 +1,6 @@
 import { applyRulesOf } from '../clean/refine.js';
 import { proposalOf } from '../pair/change.js';
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 import type { CleanedPair, Finding, NoiseVerdict } from '../pair/finding.js';
 import type { ReviewEntry } from '../review/answer.js';
 import { type ApplySettings, slotKeyUnder } from '../review/apply.js';

@@ -1,4 +1,4 @@
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 
 const MIB = 2 ** 20;
 

@@ -5,7 +5,7 @@ import { looseName } from '../codec/field-names.js';
 import { fieldsOf, type Layout } from '../codec/layout.js';
 import { placesIn } from '../codec/map-record.js';
 import { matcherOf, valueAt } from '../codec/paths.js';
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 import type { Fields, ReadListeners } from './input.js';
 import { nearestHint } from './nearest.js';
 

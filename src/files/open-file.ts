@@ -2,7 +2,7 @@
 import { Readable } from 'node:stream';
 import iconv from 'iconv-lite';
 import type { LayoutHints } from '../codec/layout.js';
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 import { decoded, encodingOf, openBytes, type Peeked } from './bytes.js';
 import type { Cutter, FileFormat, Message, ReadListeners, ReadOptions, Source } from './input.js';
 import { cutJson } from './json/editor.js';

@@ -2,7 +2,7 @@
 // in two ways. So a writer takes the bytes of what it didn't change from the file itself.
 import iconv from 'iconv-lite';
 import { unwritable } from '../codec/edit.js';
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 import { openBytes } from './bytes.js';
 import type { Source } from './input.js';
 

@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises';
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 import type { ReviewEntry } from '../review/answer.js';
 import { AnswerBook } from '../review/answer-book.js';
 import { parseEntry } from '../review/stored-answer.js';

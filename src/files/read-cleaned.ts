@@ -1,4 +1,4 @@
-import { L2gaError, messageOf } from '../pair/error.js';
+import { L2gaError, messageOf } from '../util/error.js';
 import type { CleanedPair } from '../pair/finding.js';
 import { validateCleaned } from '../pair/validate-cleaned.js';
 import type { Message } from './input.js';

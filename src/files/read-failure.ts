@@ -1,4 +1,4 @@
-import { L2gaError, messageOf } from '../pair/error.js';
+import { L2gaError, messageOf } from '../util/error.js';
 
 export function nameOf(path: string): string {
   return path === '-' ? 'stdin' : path;

@@ -1,4 +1,4 @@
-import { L2gaError, messageOf } from '../pair/error.js';
+import { L2gaError, messageOf } from '../util/error.js';
 import { NOISE_VERDICTS } from '../pair/finding.js';
 import type { LabelledPair, Truth } from '../pair/labelled.js';
 import { isObject, validatePair } from '../pair/validate.js';

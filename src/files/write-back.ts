@@ -1,6 +1,6 @@
 // The input again, different in its mended values and in nothing else.
 import type { LeftAlone } from '../codec/mend.js';
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 import type { CleanedPair } from '../pair/finding.js';
 import type { Entry, FileFormat, ReadOptions } from './input.js';
 import { FORMAT_NAMES, formatOfFile } from './open-file.js';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import kafkajs, { type Admin, type Cluster } from 'kafkajs';
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 import type { KafkaClient } from './client.js';
 import { Connections } from './connections.js';
 import { FAILOVER_MS, retryFor } from './errors.js';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { Mechanism } from 'kafkajs';
-import { L2gaError, messageOf } from '../pair/error.js';
+import { L2gaError, messageOf } from '../util/error.js';
 
 const LENGTH_BYTES = 4;
 

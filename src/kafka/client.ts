@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createSecureContext, type ConnectionOptions } from 'node:tls';
 import kafkajs, { type KafkaConfig, type LogEntry, type SASLOptions } from 'kafkajs';
 import type { Logger } from 'pino';
-import { L2gaError, messageOf } from '../pair/error.js';
+import { L2gaError, messageOf } from '../util/error.js';
 import { bearerLogin } from './bearer-login.js';
 import { repairKafkajs } from './kafkajs-repairs.js';
 

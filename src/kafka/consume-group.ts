@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf, retryOf } from '../pair/error.js';
+import { messageOf, retryOf } from '../util/error.js';
 import { withAdmin } from './admin.js';
 import type { KafkaClient } from './client.js';
 import { backOff, explain } from './errors.js';

@@ -1,4 +1,4 @@
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 import type { RefinedRecord } from '../pair/finding.js';
 import { identityOf, type Pair } from '../pair/pair.js';
 import { withAdmin } from './admin.js';

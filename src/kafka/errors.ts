@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isOutage, L2gaError, messageOf, type ErrorCode } from '../pair/error.js';
+import { isOutage, L2gaError, messageOf, type ErrorCode } from '../util/error.js';
 import type { KafkaClient } from './client.js';
 
 type Failure = Error & { type?: string; retriable?: boolean };

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Cluster, Consumer, EachBatchPayload } from 'kafkajs';
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 import { withAdmin } from './admin.js';
 import { RETRY, type KafkaClient } from './client.js';
 import { Connections } from './connections.js';

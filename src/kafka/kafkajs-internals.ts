@@ -1,7 +1,7 @@
 // The parts of kafkajs that we use, but that its API and its types leave out.
 import { createRequire } from 'node:module';
 import kafkajs, { type Cluster, type ConsumerConfig, type Consumer, type Kafka, type KafkaMessage } from 'kafkajs';
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 
 const require = createRequire(import.meta.url);
 const KNOWN_VERSION = '2.2.4';

@@ -4,7 +4,7 @@ import { createDecoder, decodeRefined, UnreadableFormat, type DecodeOptions } fr
 import type { FieldMapping } from '../codec/field-mapping.js';
 import type { MessageFormat } from '../codec/formats.js';
 import { createMapper } from '../codec/map-message.js';
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 import type { RefinedRecord } from '../pair/finding.js';
 import { identityOf, type Pair } from '../pair/pair.js';
 import { validatePair } from '../pair/validate.js';

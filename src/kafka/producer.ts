@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import kafkajs, { type Producer as KafkajsProducer, type PartitionMetadata } from 'kafkajs';
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 import { withAdmin, type TopicInfo } from './admin.js';
 import { RETRY, type KafkaClient } from './client.js';
 import { Connections } from './connections.js';

@@ -1,5 +1,5 @@
 import type { Cluster } from 'kafkajs';
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 import { withAdmin } from './admin.js';
 import type { KafkaClient } from './client.js';
 import { Connections } from './connections.js';

@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import { createEncoder, type EncodeOptions } from '../codec/encode-message.js';
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 import { identityOf, type Pair } from '../pair/pair.js';
 import type { KafkaClient } from './client.js';
 import { formatHeader } from './pairs.js';

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Registry } from 'prom-client';
-import { L2gaError, messageOf } from '../pair/error.js';
-import type { Logger } from './logger.js';
+import { L2gaError, messageOf } from '../util/error.js';
+import type { Logger } from '../util/logger.js';
 
 export interface Health {
   registry: Registry;

@@ -7,7 +7,7 @@ import { readEmbeddings, vocabularyOf } from '../align/network/vocabulary.js';
 import { initialise } from '../align/network/weights.js';
 import type { ParsedPair } from '../align/parse.js';
 import { loadBackend } from '../nn/backend.js';
-import type { Random } from '../nn/random.js';
+import type { Random } from '../util/random.js';
 import { isOurs, type Plan, planOf } from './methods.js';
 import type { TrainOptions } from './types.js';
 

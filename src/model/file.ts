@@ -6,7 +6,7 @@ import { holdsSeveral } from '../align/lexicon/slot.js';
 import type { NetworkShape } from '../align/network/weights.js';
 import type { Biases } from '../clean/biases.js';
 import type { StatisticsData } from '../clean/corpus/statistics.js';
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 import type { ModelInfo, TrainSettings } from './types.js';
 
 const MAGIC = Buffer.from('L2GAMODL');

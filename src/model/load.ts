@@ -14,7 +14,7 @@ import { Scorer, type ScorerData } from '../clean/scorer/scorer.js';
 import SHIPPED_SCORER from '../clean/scorer/fitted.json' with { type: 'json' };
 import { findingsOf } from '../clean/verdicts.js';
 import { loadBackend } from '../nn/backend.js';
-import { L2gaError, messageOf } from '../pair/error.js';
+import { L2gaError, messageOf } from '../util/error.js';
 import type { CleanedPair } from '../pair/finding.js';
 import type { Pair } from '../pair/pair.js';
 import { decodeModel } from './file.js';

@@ -1,4 +1,4 @@
-import type { Random } from '../nn/random.js';
+import type { Random } from '../util/random.js';
 import type { Pair } from '../pair/pair.js';
 
 /** Training holds about 60 bytes for each character, so this keeps it under 2 GB whatever the corpus. */

@@ -8,8 +8,8 @@ import { exactLabels, fixedLabels, informedLabels, withDecoys } from '../align/p
 import { learnStatistics } from '../clean/corpus/learn.js';
 import { Known } from '../clean/known.js';
 import { learnUsualValues } from '../clean/paper-verdicts.js';
-import { type Random, seededRandom } from '../nn/random.js';
-import { L2gaError } from '../pair/error.js';
+import { type Random, seededRandom } from '../util/random.js';
+import { L2gaError } from '../util/error.js';
 import type { Pair } from '../pair/pair.js';
 import { languageCodeOf } from '../text/languages/code.js';
 import { detectLanguage } from '../text/languages/detect.js';

@@ -1,4 +1,4 @@
-import { L2gaError, messageOf } from '../pair/error.js';
+import { L2gaError, messageOf } from '../util/error.js';
 import type { Kernels } from './kernels.js';
 import { loadAddon } from './native-addon.js';
 import { nativeKernels } from './native-kernels.js';

@@ -1,7 +1,7 @@
 // Each layer's backward pass stands under its forward pass, and is tested against finite differences.
 import type { Kernels, LstmWeights } from './kernels.js';
 import { addScaled, type Bounds, dot, Matrix, softmax, type Tape } from './matrix.js';
-import type { Random } from './random.js';
+import type { Random } from '../util/random.js';
 
 /** Rows of several tables side by side: output row `r` joins row `rows[r]` of each. With no `rows`, it is row `r`. */
 export function gather(count: number, parts: { table: Matrix; rows?: ArrayLike<number> }[], tape?: Tape): Matrix {

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 import { nativeFolder, TFJS_NODE } from './native-addon.js';
 
 // Later builds need a newer libstdc++ than Debian 12 has.

@@ -1,4 +1,4 @@
-import { L2gaError } from './error.js';
+import { L2gaError } from '../util/error.js';
 import { LIMITS } from './limits.js';
 import { contentId, type Item, type Pair } from './pair.js';
 

@@ -1,11 +1,11 @@
 // The program that a cleaning process runs: it loads one model, then answers one request at a time.
 import { loadModel } from '../model/load.js';
 import { loadBackend } from '../nn/backend.js';
-import { L2gaError, messageOf } from '../pair/error.js';
+import { L2gaError, messageOf } from '../util/error.js';
 import type { CleanedPair } from '../pair/finding.js';
 import type { Pair } from '../pair/pair.js';
 import type { Replies, Reply, Request } from './protocol.js';
-import { tallyOf } from './tally.js';
+import { countFindings } from './finding-counts.js';
 
 let clean: (pairs: Pair[]) => CleanedPair[];
 
@@ -18,7 +18,10 @@ async function answer({ kind, body }: Request): Promise<Replies[keyof Replies]> 
   }
   const cleaned = clean(JSON.parse(body) as Pair[]);
   if (kind === 'objects') return JSON.stringify(cleaned);
-  return { bytes: Buffer.from(cleaned.map((pair) => `${JSON.stringify(pair)}\n`).join('')), tally: tallyOf(cleaned) };
+  return {
+    bytes: Buffer.from(cleaned.map((pair) => `${JSON.stringify(pair)}\n`).join('')),
+    tally: countFindings(cleaned),
+  };
 }
 
 function send(reply: Reply): void {

@@ -1,5 +1,5 @@
 import { fork } from 'node:child_process';
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 import type { Replies, Reply, Requests } from './protocol.js';
 
 // By way of dist/, so that it is found when tests run this module from src/.

@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import type { CleanOptions } from '../clean/options.js';
-import { L2gaError, messageOf } from '../pair/error.js';
+import { L2gaError, messageOf } from '../util/error.js';
 import type { CleanedPair } from '../pair/finding.js';
 import type { Pair } from '../pair/pair.js';
-import { Crew, type CleanFailure } from './crew.js';
+import { ProcessGroup, type CleanFailure } from './process-group.js';
 import type { CleanedLines, Loaded } from './protocol.js';
 
 export type { CleanFailure };
@@ -28,8 +28,8 @@ export function isFailure(outcome: object): outcome is CleanFailure {
  * A model gets processes of its own, so a swap returns all of the old model's memory.
  */
 export class CleaningPool {
-  private serving?: { crew: Crew; loaded: Loaded };
-  private readonly crews = new Set<Crew>();
+  private serving?: { crew: ProcessGroup; loaded: Loaded };
+  private readonly crews = new Set<ProcessGroup>();
   private lastLoad: Promise<unknown> = Promise.resolve();
   private isClosed = false;
 
@@ -76,7 +76,7 @@ export class CleaningPool {
     await Promise.all([...this.crews].map((crew) => crew.stop()));
   }
 
-  private crew(): Crew {
+  private crew(): ProcessGroup {
     if (!this.serving) throw new L2gaError('pool', 'No model has been loaded');
     return this.serving.crew;
   }
@@ -85,7 +85,11 @@ export class CleaningPool {
     // Read once, so that a replacement process gets the same model even if the file has changed.
     const model = typeof source === 'string' ? await readModelFile(source) : source;
     if (this.isClosed) throw new L2gaError('pool', 'The pool is closed');
-    const crew = new Crew(this.options.size, { model, options: this.options.clean ?? {} }, this.options.onDeath);
+    const crew = new ProcessGroup(
+      this.options.size,
+      { model, options: this.options.clean ?? {} },
+      this.options.onDeath,
+    );
     this.crews.add(crew);
     const loaded = await crew.start().catch((error: L2gaError) => {
       this.crews.delete(crew);

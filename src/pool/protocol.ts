@@ -1,7 +1,7 @@
 import type { CleanOptions } from '../clean/options.js';
 import type { ModelInfo } from '../model/types.js';
-import type { ErrorCode } from '../pair/error.js';
-import type { Tally } from './tally.js';
+import type { ErrorCode } from '../util/error.js';
+import type { FindingCounts } from './finding-counts.js';
 
 /** Pairs and results cross as JSON text, which is quicker than a structured clone of their many small objects. */
 export interface Requests {
@@ -24,7 +24,7 @@ export interface Loaded {
 export interface CleanedLines {
   /** JSON Lines, in UTF-8. */
   bytes: Uint8Array;
-  tally: Tally;
+  tally: FindingCounts;
 }
 
 export type Request = { [K in keyof Requests]: { kind: K; body: Requests[K] } }[keyof Requests];

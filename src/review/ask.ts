@@ -1,5 +1,5 @@
 // A language model answers the most useful questions, within a budget.
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 import type { Answer, Subject } from './answer.js';
 import type { LanguageModel } from './language-model.js';
 import { questionOf } from './prompt.js';

@@ -1,7 +1,7 @@
 // One question to an OpenAI-compatible endpoint.
 import { setTimeout as sleep } from 'node:timers/promises';
 import OpenAI, { APIConnectionError, APIConnectionTimeoutError, APIError } from 'openai';
-import { L2gaError, messageOf } from '../pair/error.js';
+import { L2gaError, messageOf } from '../util/error.js';
 import { decisionIn, INSTRUCTIONS, REPLY_SCHEMA } from './prompt.js';
 
 export interface Endpoint {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 import { type Finding, NOISE_VERDICTS } from '../pair/finding.js';
 import type { Pair } from '../pair/pair.js';
 import { ANSWER_FORMAT, type Decision, DECISIONS, type ReviewEntry, subjectOf, UNNAMED } from './answer.js';

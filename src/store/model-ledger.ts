@@ -1,5 +1,5 @@
 import type { ModelInfo } from '../model/types.js';
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 
 /** One comparison of a candidate with the model that was current. Scores run from 0 to 100. */
 export interface GateCheck {

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import type { ModelInfo } from '../model/types.js';
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 import { folderShelf } from './folder-shelf.js';
 import { currentOf, makeCurrent, parseLedger, previousOf, prune } from './model-ledger.js';
 import type { GateReport, Ledger, StoredModel } from './model-ledger.js';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { Redis, ReplyError, type RedisOptions } from 'ioredis';
-import { L2gaError, messageOf } from '../pair/error.js';
+import { L2gaError, messageOf } from '../util/error.js';
 
 export interface RedisSettings {
   /** `redis://` or, for TLS, `rediss://`, with any user, password and database number. */

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { crawlTimeOf } from '../pair/crawl.js';
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 import { contentId, identityOf, type Pair } from '../pair/pair.js';
 import { redisKey } from './redis.js';
 import { SAMPLE_SCRIPT } from './sample-script.js';

@@ -1,5 +1,5 @@
 import type { Redis } from 'ioredis';
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 import { redisKey } from './redis.js';
 
 export interface TrainerNotes {

@@ -1,4 +1,4 @@
-import { hashOf } from './hash.js';
+import { hashOf } from '../util/hash.js';
 import { type Language, phrasesIn } from './languages/language.js';
 import type { Unit } from './units.js';
 

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { TrainSettings } from '../model/types.js';
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 import type { LabelledPair } from '../pair/labelled.js';
 import type { AnswerBook } from '../review/answer-book.js';
 import { checkedAnswers, labelledPairsOf } from '../review/labels.js';

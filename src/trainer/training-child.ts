@@ -2,7 +2,7 @@ import { loadModel } from '../model/load.js';
 import { withTeaching } from '../model/teaching.js';
 import { train } from '../model/train.js';
 import type { TrainProgress } from '../model/types.js';
-import { messageOf } from '../pair/error.js';
+import { messageOf } from '../util/error.js';
 import { AnswerBook } from '../review/answer-book.js';
 import { lessonOf } from '../review/teach.js';
 import { gate, unseenBy } from './gate.js';

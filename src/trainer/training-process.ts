@@ -1,6 +1,6 @@
 import { fork } from 'node:child_process';
 import type { ModelInfo, TrainProgress, TrainSettings } from '../model/types.js';
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 import type { Pair } from '../pair/pair.js';
 import type { Answer } from '../review/answer.js';
 import type { GateReport } from '../store/model-ledger.js';

@@ -4,7 +4,7 @@ import type { Batch } from '../kafka/consume-group.js';
 import { allTopics, type Topics } from '../kafka/names.js';
 import { describeTopics, Producer } from '../kafka/producer.js';
 import type { OutgoingRecord, Position } from '../kafka/record.js';
-import { L2gaError } from '../pair/error.js';
+import { L2gaError } from '../util/error.js';
 
 export type Guarantee = 'at-least-once' | 'exactly-once';
 

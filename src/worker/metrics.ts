@@ -60,7 +60,7 @@ export class WorkerMetrics {
 
   countWritten(outcomes: readonly Outcome[]): void {
     // Summed first, since prom-client takes microseconds to find a series.
-    const [pairs, findings, changes] = [new Tally(), new Tally(), new Tally()];
+    const [pairs, findings, changes] = [new LabelCounts(), new LabelCounts(), new LabelCounts()];
     const now = Date.now();
     for (const { record, results, problems, isDelete } of outcomes) {
       this.#latency.observe(Math.max(0, now - record.timestamp) / 1000);
@@ -98,7 +98,7 @@ export class WorkerMetrics {
 }
 
 /** Counts by a list of labels. */
-class Tally {
+class LabelCounts {
   readonly #counts = new Map<string, { labels: string[]; count: number }>();
 
   add(...labels: string[]): void {

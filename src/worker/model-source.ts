@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
-import type { Logger } from '../metrics/logger.js';
-import { messageOf } from '../pair/error.js';
+import type { Logger } from '../util/logger.js';
+import { messageOf } from '../util/error.js';
 import type { ModelStore } from '../store/model-store.js';
 import { watchModel } from '../store/watch-model.js';
 

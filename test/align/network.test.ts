@@ -9,7 +9,7 @@ import { Parser } from '../../src/align/parse.js';
 import { exactLabels } from '../../src/align/pseudo-labels.js';
 import { openBackend } from '../../src/nn/backend.js';
 import { Matrix } from '../../src/nn/matrix.js';
-import { seededRandom } from '../../src/nn/random.js';
+import { seededRandom } from '../../src/util/random.js';
 import { BACKENDS, expectGradient, lossOf, randomMatrix } from '../nn/support.js';
 
 const groups = [

@@ -7,7 +7,7 @@ import { resolveSettings } from '../../src/cli/resolve.js';
 import { duration, integer, list, text, toggle } from '../../src/cli/setting.js';
 import { cleaningSettings, cleanOptionsOf } from '../../src/cli/settings/cleaning.js';
 import { trainingSettings, trainSettingsOf } from '../../src/cli/settings/training.js';
-import { L2gaError } from '../../src/pair/error.js';
+import { L2gaError } from '../../src/util/error.js';
 import { saved } from '../files/support.js';
 
 async function run(argv: string[], env: Record<string, string> = {}, failure?: Error) {

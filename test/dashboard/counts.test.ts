@@ -2,16 +2,16 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Sample } from '../../src/dashboard/counts/sample.js';
 import { addCounts, noCounts, OTHER } from '../../src/dashboard/counts/cells.js';
-import { Tally } from '../../src/dashboard/counts/tally.js';
+import { BucketCounts } from '../../src/dashboard/counts/bucket-counts.js';
 import { selectEntries } from '../../src/dashboard/views/examples.js';
 import { refined, times } from './records.js';
 
-const totalOf = (tally: Tally) => tally.cells.filter(({ slot }) => slot === null).reduce(addCounts, noCounts());
+const totalOf = (tally: BucketCounts) => tally.cells.filter(({ slot }) => slot === null).reduce(addCounts, noCounts());
 
 describe('a tally', () => {
   test('counts a pair once, however many findings it has on a slot', () => {
     const [brand, ram] = refined(0, { ram: '8 GB' }).findings;
-    const tally = new Tally();
+    const tally = new BucketCounts();
     tally.add(refined(0, { ram: '8 GB', findings: [brand, ram, { ...ram, tableValue: '4 GB' }] }));
     expect(tally.cells.map(({ slot, pairs, noisy, contradicted }) => [slot, pairs, noisy, contradicted])).toEqual([
       [null, 1, 1, 1],
@@ -24,7 +24,7 @@ describe('a tally', () => {
   test('a doubtful finding has its verdict, but is neither noise nor a correction', () => {
     const [brand, ram] = refined(0, { ram: '8 GB' }).findings;
     const doubtful = { ...brand, verdict: 'contradicted', confidence: 0.2 } as const;
-    const tally = new Tally();
+    const tally = new BucketCounts();
     tally.add(refined(0, { ram: '8 GB', findings: [doubtful, { ...ram, applied: false }] }));
     expect(tally.cells.slice(1)).toMatchObject([
       { slot: 'Brand', contradicted: 1, noisy: 0 },
@@ -37,7 +37,7 @@ describe('a tally', () => {
     const shape = fc.record({ source: fc.string(), category: fc.string(), ram: fc.option(fc.string()) });
     const limits = { cells: 8, corrections: 6 };
     const property = fc.property(fc.array(shape, { maxLength: 200, size: 'max' }), (shapes) => {
-      const halves = [new Tally(limits), new Tally(limits)];
+      const halves = [new BucketCounts(limits), new BucketCounts(limits)];
       shapes.forEach((each, n) => halves[n % 2].add(refined(n, each)));
       const tally = halves[0].merge(halves[1]);
       expect(totalOf(tally)).toMatchObject({
@@ -51,7 +51,7 @@ describe('a tally', () => {
   });
 
   test('when full, gives up a new source last, and keeps a common correction among rare ones', () => {
-    const tally = new Tally({ cells: 8, corrections: 10 });
+    const tally = new BucketCounts({ cells: 8, corrections: 10 });
     times(8, (n) => tally.add(refined(n, { category: `category-${n}` })));
     times(300, (n) => tally.add(refined(n, { source: 'late', ram: n % 3 ? '8 GB' : `${n} MB` })));
     expect(tally.cells).toContainEqual(expect.objectContaining({ source: 'late', category: OTHER, pairs: 300 }));

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Tally } from '../../src/dashboard/counts/tally.js';
+import { BucketCounts } from '../../src/dashboard/counts/bucket-counts.js';
 import type { Filter } from '../../src/dashboard/views/filter.js';
 import { overviewOf } from '../../src/dashboard/views/overview.js';
 import { plausibleShare } from '../../src/dashboard/views/statistics.js';
@@ -12,7 +12,7 @@ const shop = (source: string, pairs: number, noisy: number, rest: RecordShape = 
 
 function overview(buckets: ReturnType<typeof shop>[][], filter: Filter = {}) {
   const tallied = buckets.map((shops, start) => {
-    const tally = new Tally();
+    const tally = new BucketCounts();
     for (const record of shops.flat()) tally.add(record);
     return { start, cells: tally.cells, corrections: tally.corrections };
   });

@@ -10,7 +10,7 @@ import { openModel } from '../../src/model/load.js';
 import { sampleOf } from '../../src/model/sample.js';
 import { train } from '../../src/model/train.js';
 import { METHODS } from '../../src/model/types.js';
-import { seededRandom } from '../../src/nn/random.js';
+import { seededRandom } from '../../src/util/random.js';
 
 const products = sampleCatalogue(200, 1);
 const quick = { hidden: 8, epochs: 0.3 };

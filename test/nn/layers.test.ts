@@ -3,7 +3,7 @@ import { openBackend } from '../../src/nn/backend.js';
 import { attentionPool, biLstm, dropout, gather, innerProducts, linear, maxPool } from '../../src/nn/layers.js';
 import { Matrix } from '../../src/nn/matrix.js';
 import { adam, sgd } from '../../src/nn/optimizer.js';
-import { seededRandom } from '../../src/nn/random.js';
+import { seededRandom } from '../../src/util/random.js';
 import { BACKENDS, expectClose, expectGradient, HAS_NATIVE, lossOf, randomMatrix } from './support.js';
 
 const bounds = [0, 3, 4, 9];

@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { openBackend } from '../../src/nn/backend.js';
 import { backward, Matrix } from '../../src/nn/matrix.js';
-import { seededRandom } from '../../src/nn/random.js';
+import { seededRandom } from '../../src/util/random.js';
 
 /** Where it is false, `npm test` has said so, and the tests of the native backend are skipped. */
 export const HAS_NATIVE = (await openBackend('auto')).name === 'native';

@@ -1,8 +1,8 @@
 import { softmax } from '../../nn/matrix.js';
-import { type Random, shuffled } from '../../nn/random.js';
+import { type Random, shuffled } from '../../util/random.js';
 import type { Range } from '../../text/compare.js';
 import type { ParsedPair, Parser, Value } from '../parse.js';
-import { entryOf, Tally } from '../tally.js';
+import { entryOf, Frequencies } from '../../util/frequencies.js';
 import type { ChoiceData } from './data.js';
 
 const CONTEXT_WORDS = 3;
@@ -66,7 +66,7 @@ export class Choice {
 
   /** Multinomial logistic regression from the context to the table's value. */
   learn(examples: { context: string[]; value: number }[], random: Random): ChoiceData['votes'] {
-    const uses = new Tally<string>();
+    const uses = new Frequencies<string>();
     const prior = this.values.map(() => 1 / (examples.length + this.values.length));
     for (const { context, value } of examples) {
       prior[value] += 1 / (examples.length + this.values.length);

@@ -1,6 +1,6 @@
 import type { Range } from '../../text/compare.js';
 import type { Token } from '../../text/tokens.js';
-import { entryOf } from '../tally.js';
+import { entryOf } from '../../util/frequencies.js';
 
 export interface Phrasing extends Range {
   key: string;

@@ -1,7 +1,7 @@
-import type { Random } from '../../nn/random.js';
+import type { Random } from '../../util/random.js';
 import { overlaps, type Range } from '../../text/compare.js';
 import type { Cell, Parser, Value } from '../parse.js';
-import { Tally } from '../tally.js';
+import { Frequencies } from '../../util/frequencies.js';
 import { type Choice, contextOf } from './choice.js';
 import type { ChoiceData, CueData } from './data.js';
 import type { Anchored } from './learn-cues.js';
@@ -13,7 +13,7 @@ const MAX_EXAMPLES = 12_000;
 
 /** The few values that nearly all of a slot's cells have, if there are such. Quantities are read as they stand. */
 export function fewValues(cells: readonly Cell[], parser: Parser): string[] | undefined {
-  const counts = new Tally<string>();
+  const counts = new Frequencies<string>();
   const first = new Map<string, Value>();
   for (const { value } of cells) {
     const key = String(value.truth ?? value.key);

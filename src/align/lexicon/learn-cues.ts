@@ -1,5 +1,5 @@
 import type { ParsedPair } from '../parse.js';
-import { entryOf, Tally } from '../tally.js';
+import { entryOf, Frequencies } from '../../util/frequencies.js';
 import { phrasingsOf } from './cues.js';
 import type { CueData } from './data.js';
 import type { Anchor, Lexicon } from './lexicon.js';
@@ -70,12 +70,12 @@ export function learnCues(corpus: readonly Anchored[], lexicon: Lexicon): CueDat
 
 interface Counts {
   unspelled: number;
-  byValue: Record<keyof View, Tally<number>>;
+  byValue: Record<keyof View, Frequencies<number>>;
 }
 
 function countsOf(views: readonly View[]): Map<Slot, Counts> {
   const counts = new Map<Slot, Counts>();
-  const blank = (): Counts => ({ unspelled: 0, byValue: { spelled: new Tally(), unspelled: new Tally() } });
+  const blank = (): Counts => ({ unspelled: 0, byValue: { spelled: new Frequencies(), unspelled: new Frequencies() } });
   for (const view of views) {
     for (const kind of ['spelled', 'unspelled'] as const) {
       for (const [slot, value] of view[kind]) {
@@ -94,13 +94,13 @@ function countsOf(views: readonly View[]): Map<Slot, Counts> {
  */
 function explain(uses: readonly View[], all: Map<Slot, Counts>, pairs: number, looseness: number): Map<Slot, number> {
   const sample = uses.slice(0, 500);
-  let shares = new Tally<Slot>();
+  let shares = new Frequencies<Slot>();
   let [anyText, looseText] = [0.25, 0.25];
   for (const { unspelled } of sample)
     for (const slot of unspelled.keys()) shares.add(slot, 0.5 / unspelled.size / sample.length);
   for (let round = 0; round < 15; round++) {
     const rateOf = (slot: Slot): number => shares.of(slot) / (all.get(slot) as Counts).unspelled;
-    const next = new Tally<Slot>();
+    const next = new Frequencies<Slot>();
     let [nextAny, nextLoose] = [0, 0];
     for (const view of sample) {
       const [anyRate, looseRate] = [anyText / pairs, (looseText * loosenessOf(view)) / looseness];

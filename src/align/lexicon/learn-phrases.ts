@@ -2,7 +2,7 @@ import { contains, lengthOf, overlaps } from '../../text/compare.js';
 import type { Match } from '../../text/search.js';
 import type { Token } from '../../text/tokens.js';
 import { type Cell, type ParsedPair, type Value, valuesIn } from '../parse.js';
-import { entryOf, Tally } from '../tally.js';
+import { entryOf, Frequencies } from '../../util/frequencies.js';
 import type { PhraseData, SlotData } from './data.js';
 import { keysOf, PhraseBook, precisionOf } from './phrases.js';
 
@@ -21,7 +21,7 @@ export function learnPhrases(pairs: readonly ParsedPair[], slots: SlotData[]): P
   const book = new PhraseBook();
   const spellings = new Map<
     PhraseData,
-    { own: Tally<string>; borrowed: Tally<string>; uses: number; coverage: number }
+    { own: Frequencies<string>; borrowed: Frequencies<string>; uses: number; coverage: number }
   >();
   const note = (
     fold: number,
@@ -36,8 +36,8 @@ export function learnPhrases(pairs: readonly ParsedPair[], slots: SlotData[]): P
     if (!phrase) book.add((phrase = { keys: keysOf(words), slot, seen: 0, agreed: 0 }));
     phrase.folds = (phrase.folds ?? 0) | (1 << fold);
     const entry = entryOf(spellings, phrase, () => ({
-      own: new Tally<string>(),
-      borrowed: new Tally<string>(),
+      own: new Frequencies<string>(),
+      borrowed: new Frequencies<string>(),
       uses: 0,
       coverage: 0,
     }));
@@ -66,7 +66,7 @@ export function learnPhrases(pairs: readonly ParsedPair[], slots: SlotData[]): P
       );
     }
   }
-  const texts = new Tally<PhraseData>();
+  const texts = new Frequencies<PhraseData>();
   for (const pair of pairs) countAgreement(pair, book, slots, texts);
   markBackground(pairs, book, slots);
 
@@ -91,9 +91,9 @@ export function learnPhrases(pairs: readonly ParsedPair[], slots: SlotData[]): P
 /** A maker's name may be a part of most of a slot's values, and be in most texts for another reason. */
 function markBackground(pairs: readonly ParsedPair[], book: PhraseBook, slots: readonly SlotData[]): void {
   // By slot and by phrase: pairs whose text gives the slot's value beyond doubt, and the others.
-  const [given, notGiven] = [new Tally<number>(), new Tally<number>()];
-  const [inGiven, alone] = [new Tally<PhraseData>(), new Tally<PhraseData>()];
-  const besideGiven = new Map<PhraseData, Tally<string>>();
+  const [given, notGiven] = [new Frequencies<number>(), new Frequencies<number>()];
+  const [inGiven, alone] = [new Frequencies<PhraseData>(), new Frequencies<PhraseData>()];
+  const besideGiven = new Map<PhraseData, Frequencies<string>>();
   for (const { cells, words } of pairs) {
     const hits = book.hits(words);
     for (const slot of new Set(cells.map((cell) => cell.slot))) {
@@ -111,7 +111,8 @@ function markBackground(pairs: readonly ParsedPair[], book: PhraseBook, slots: r
         const isStating =
           isInValue(phrase) ||
           ofSlot.some((hit) => hit.phrase === phrase && sure.some((match) => overlaps(match, hit)));
-        if (sure.length && !isStating) entryOf(besideGiven, phrase, () => new Tally<string>()).add(own[0].value.key);
+        if (sure.length && !isStating)
+          entryOf(besideGiven, phrase, () => new Frequencies<string>()).add(own[0].value.key);
         else (sure.length ? inGiven : alone).add(phrase);
       }
     }
@@ -138,7 +139,7 @@ function countAgreement(
   { cells, words }: ParsedPair,
   book: PhraseBook,
   slots: SlotData[],
-  texts: Tally<PhraseData>,
+  texts: Frequencies<PhraseData>,
 ): void {
   const agreed = new Map<PhraseData, boolean>();
   const hits = book.hits(words);

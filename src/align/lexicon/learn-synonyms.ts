@@ -1,6 +1,6 @@
 import { wholeMatches } from '../../text/search.js';
 import { type ParsedPair, type Value, valuesIn } from '../parse.js';
-import { entryOf } from '../tally.js';
+import { entryOf } from '../../util/frequencies.js';
 import type { SlotData } from './data.js';
 import type { Sighting } from './learn-words.js';
 

@@ -1,7 +1,7 @@
 import { isAlike } from '../../text/compare.js';
 import type { Token } from '../../text/tokens.js';
 import { type Cell, type ParsedPair, valuesIn } from '../parse.js';
-import { Tally } from '../tally.js';
+import { Frequencies } from '../../util/frequencies.js';
 import type { SlotData, Zone } from './data.js';
 import { companionKey, isModelNumber, shapeOf, zoneOf } from './slot.js';
 
@@ -16,13 +16,13 @@ const MAX_NAME_WORDS = 8;
 
 /** What each word of one slot's values is worth, from the cells that list it. */
 export function learnWords(sightings: readonly Sighting[]): WordFacts {
-  const listed = new Tally<string>();
-  const afterModelNumber = new Tally<string>();
+  const listed = new Frequencies<string>();
+  const afterModelNumber = new Frequencies<string>();
   const companions = new Set<string>();
-  const shapes = new Tally<string>();
-  const [both, tableOnly, textOnly] = [new Tally<string>(), new Tally<string>(), new Tally<string>()];
+  const shapes = new Frequencies<string>();
+  const [both, tableOnly, textOnly] = [new Frequencies<string>(), new Frequencies<string>(), new Frequencies<string>()];
   const has = (words: readonly Token[], { term }: Token): boolean => words.some((other) => isAlike(term, other.term));
-  const zones = new Tally<Zone>();
+  const zones = new Frequencies<Zone>();
   let stated = 0;
 
   for (const { pair, cell } of sightings) {

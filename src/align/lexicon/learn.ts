@@ -1,8 +1,8 @@
-import { pick, type Random } from '../../nn/random.js';
+import { pick, type Random } from '../../util/random.js';
 import { overlaps } from '../../text/compare.js';
 import { wholeMatches } from '../../text/search.js';
 import { type ParsedPair, type Parser, valuesIn } from '../parse.js';
-import { entryOf, Tally } from '../tally.js';
+import { entryOf, Frequencies } from '../../util/frequencies.js';
 import { BLANK_SLOT, type LexiconData, type SlotData } from './data.js';
 import { fewValues, learnChoice } from './learn-choice.js';
 import { type Anchored, learnCues } from './learn-cues.js';
@@ -18,7 +18,7 @@ const MIN_MATCHED_SHARE = 0.06;
 /** Reads the corpus's counts. Each pair's cells are left matched. */
 export function learnLexicon(pairs: readonly ParsedPair[], parser: Parser, random: Random): Lexicon {
   const sightingsByKey = new Map<string, Sighting[]>();
-  const frequencies = new Tally<string>();
+  const frequencies = new Frequencies<string>();
   for (const pair of pairs) {
     for (const cell of pair.cells) entryOf(sightingsByKey, cell.name.key, () => []).push({ pair, cell });
     for (const key of new Set(pair.words.map(({ term }) => term.key))) frequencies.add(key);
@@ -64,8 +64,8 @@ export function learnLexicon(pairs: readonly ParsedPair[], parser: Parser, rando
 }
 
 function describeSlot(sightings: readonly Sighting[], parser: Parser): SlotData {
-  const names = new Tally<string>();
-  const categories = new Tally<string>();
+  const names = new Frequencies<string>();
+  const categories = new Frequencies<string>();
   const held = new Map<ParsedPair, Set<string>>();
   const singles = new Set(sightings.map(({ cell }) => cell.value.key));
   for (const { pair, cell } of sightings) {
@@ -99,7 +99,7 @@ function describeSlot(sightings: readonly Sighting[], parser: Parser): SlotData 
 }
 
 function findSharedWords(pairs: readonly ParsedPair[], slots: SlotData[]): void {
-  const [bothStated, shared] = [slots.map(() => new Tally<number>()), slots.map(() => new Tally<number>())];
+  const [bothStated, shared] = [slots.map(() => new Frequencies<number>()), slots.map(() => new Frequencies<number>())];
   for (const { cells } of pairs) {
     const stated = cells.filter(({ matches }) => matches[0]?.coverage >= 0.5);
     for (const a of stated) {
@@ -127,8 +127,8 @@ function chanceShare(sightings: readonly Sighting[], random: Random): number {
 
 function classifySlots(corpus: readonly Anchored[], lexicon: Lexicon, chanceShares: number[]): void {
   const { slots } = lexicon.data;
-  const beside = slots.map(() => new Tally<number>());
-  const alike = slots.map(() => new Tally<number>());
+  const beside = slots.map(() => new Frequencies<number>());
+  const alike = slots.map(() => new Frequencies<number>());
   for (const { pair, anchors } of corpus) {
     const listed = new Map(pair.cells.map((cell) => [cell.slot, cell.value]));
     const stated = new Set(

@@ -1,6 +1,6 @@
 import { contains, cutsWord, type Range } from '../../text/compare.js';
 import type { Token } from '../../text/tokens.js';
-import { entryOf } from '../tally.js';
+import { entryOf } from '../../util/frequencies.js';
 import type { Agreement, PhraseData } from './data.js';
 
 export interface Hit extends Range {

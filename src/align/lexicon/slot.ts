@@ -1,9 +1,9 @@
 import { isAlike, isSame, type Range } from '../../text/compare.js';
-import { hashOf } from '../../text/hash.js';
+import { hashOf } from '../../util/hash.js';
 import type { Term } from '../../text/terms.js';
 import type { Token, Tokenized } from '../../text/tokens.js';
 import { foldCategory, type ParsedPair, type Parser, type SlotName, type Value } from '../parse.js';
-import { Tally } from '../tally.js';
+import { Frequencies } from '../../util/frequencies.js';
 import { Choice } from './choice.js';
 import type { SlotData, Zone } from './data.js';
 
@@ -39,7 +39,7 @@ export class Slot {
   /** The network has a label for it. */
   readonly isAligned: boolean;
   readonly choice: Choice | undefined;
-  readonly categories = new Tally<string>();
+  readonly categories = new Frequencies<string>();
   readonly beside: Map<number, number>;
   readonly shapes: Map<string, number>;
   /** The share of its stated values that start with a number and a unit. */

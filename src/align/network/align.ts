@@ -4,7 +4,7 @@ import { gather } from '../../nn/layers.js';
 import { boundsOf } from '../../nn/matrix.js';
 import { Alignment } from '../alignment.js';
 import type { ParsedPair } from '../parse.js';
-import { entryOf } from '../tally.js';
+import { entryOf } from '../../util/frequencies.js';
 import { BEAM } from './global.js';
 import { type Group, memory, nearestItem } from './local.js';
 import type { Network } from './network.js';

@@ -1,11 +1,11 @@
 import type { Kernels, LstmWeights } from '../../nn/kernels.js';
 import { attentionPool, biLstm, dropout, gather, innerProducts, linear, maxPool } from '../../nn/layers.js';
 import { boundsOf, Matrix, type Tape } from '../../nn/matrix.js';
-import type { Random } from '../../nn/random.js';
+import type { Random } from '../../util/random.js';
 import type { Term } from '../../text/terms.js';
 import type { Token } from '../../text/tokens.js';
 import type { Cell } from '../parse.js';
-import { entryOf } from '../tally.js';
+import { entryOf } from '../../util/frequencies.js';
 import { CHARACTER_WINDOW, CHARACTERS, type NetworkShape, type Weights, weightsOf } from './weights.js';
 
 /** Given to a forward pass that is to be learned from. */

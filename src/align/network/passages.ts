@@ -1,6 +1,6 @@
 import type { Token } from '../../text/tokens.js';
 import type { Cell, ParsedPair } from '../parse.js';
-import { entryOf } from '../tally.js';
+import { entryOf } from '../../util/frequencies.js';
 
 /** A stretch of a text. A long text is read a passage at a time, so its cost grows only with its length. */
 export interface Passage {

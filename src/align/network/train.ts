@@ -3,7 +3,7 @@ import type { Constraint } from '../../nn/lattice.js';
 import { gather } from '../../nn/layers.js';
 import { backward } from '../../nn/matrix.js';
 import { adam, type Optimizer, sgd } from '../../nn/optimizer.js';
-import { shuffled } from '../../nn/random.js';
+import { shuffled } from '../../util/random.js';
 import type { ParsedPair } from '../parse.js';
 import type { PseudoLabels } from '../pseudo-labels.js';
 import { groupsOf } from './align.js';

@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { createInterface } from 'node:readline';
-import { L2gaError, messageOf } from '../../pair/error.js';
+import { L2gaError, messageOf } from '../../util/error.js';
 import type { ParsedPair, Parser } from '../parse.js';
-import { Tally } from '../tally.js';
+import { Frequencies } from '../../util/frequencies.js';
 
 const MAX_WORDS = 30_000;
 
@@ -13,7 +13,7 @@ export interface Vocabulary {
 }
 
 export function vocabularyOf(pairs: readonly ParsedPair[]): Vocabulary {
-  const [words, shapes] = [new Tally<string>(), new Tally<string>()];
+  const [words, shapes] = [new Frequencies<string>(), new Frequencies<string>()];
   for (const { tokens, cells } of pairs) {
     const terms = [...tokens, ...cells.flatMap(({ name, value }) => [...name.words, ...value.words])].map(
       ({ term }) => term,
@@ -21,7 +21,7 @@ export function vocabularyOf(pairs: readonly ParsedPair[]): Vocabulary {
     for (const key of new Set(terms.map((term) => term.key))) words.add(key);
     for (const shape of new Set(terms.map((term) => term.shape))) shapes.add(shape);
   }
-  const repeated = (tally: Tally<string>): [string, number][] => tally.ranked().filter(([, count]) => count > 1);
+  const repeated = (tally: Frequencies<string>): [string, number][] => tally.ranked().filter(([, count]) => count > 1);
   return { words: repeated(words).slice(0, MAX_WORDS), shapes: repeated(shapes).map(([shape]) => shape) };
 }
 

@@ -1,5 +1,5 @@
 import { Matrix } from '../../nn/matrix.js';
-import type { Random } from '../../nn/random.js';
+import type { Random } from '../../util/random.js';
 
 /** A part of the model file's format. */
 export interface NetworkShape {

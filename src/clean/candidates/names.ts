@@ -1,7 +1,7 @@
 // Where a text names a slot, and the values that may stand there.
 import type { Slot } from '../../align/lexicon/slot.js';
 import type { ParsedPair } from '../../align/parse.js';
-import { entryOf } from '../../align/tally.js';
+import { entryOf } from '../../util/frequencies.js';
 import { abbreviates, phraseKey, type Range } from '../../text/compare.js';
 import { phrasesIn } from '../../text/languages/language.js';
 import type { Token } from '../../text/tokens.js';

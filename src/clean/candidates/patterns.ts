@@ -1,7 +1,7 @@
 // Candidates that look, or stand, as the slot's values do in other texts.
 import { PhrasingIndex } from '../../align/lexicon/cues.js';
 import type { Slot } from '../../align/lexicon/slot.js';
-import { entryOf } from '../../align/tally.js';
+import { entryOf } from '../../util/frequencies.js';
 import { packAt } from '../../text/search.js';
 import type { PairContext } from '../context.js';
 import type { Paraphrase, SlotProfile } from '../corpus/profile.js';

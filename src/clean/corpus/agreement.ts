@@ -1,7 +1,7 @@
 // "Would the table agree, where it lists the slot?" Logistic regression on clues, fitted once without each fold.
 import { FOLDS } from '../../align/parse.js';
 import { sigmoid } from '../../nn/matrix.js';
-import { type Random, shuffled } from '../../nn/random.js';
+import { type Random, shuffled } from '../../util/random.js';
 import { VALUE_CLUES } from './clues.js';
 
 /** There are two models for each fold: one on all clues, and one on the context alone. */

@@ -1,5 +1,5 @@
 // What the agreement model goes by: hashes of the words in and around a candidate, with and without its slot.
-import { mix } from '../../text/hash.js';
+import { mix } from '../../util/hash.js';
 import { type Candidate, SOURCES } from '../candidates/candidate.js';
 import type { PairContext } from '../context.js';
 

@@ -1,5 +1,5 @@
 import { FOLDS } from '../../align/parse.js';
-import { mix } from '../../text/hash.js';
+import { mix } from '../../util/hash.js';
 
 /** What is counted, always in pairs. The numbers are a part of the model file's format. */
 export const COUNTED = {

@@ -1,7 +1,7 @@
 import { phrasingsOf } from '../../align/lexicon/cues.js';
 import type { Sighting } from '../../align/lexicon/learn-words.js';
 import { type ParsedPair, type Value, valuesIn } from '../../align/parse.js';
-import { entryOf, Tally } from '../../align/tally.js';
+import { entryOf, Frequencies } from '../../util/frequencies.js';
 import { findOriginals } from './near-copies.js';
 import type { Paraphrase } from './profile.js';
 
@@ -50,7 +50,7 @@ export function paraphraseLearner(pairs: readonly ParsedPair[]): (sightings: rea
       count(inSpelled, spelled, 1);
       count(inUnspelled, unspelled, 1);
       const others = Math.max(0, listed.size - spelled.size - unspelled.size);
-      const significance = new Tally<number>();
+      const significance = new Frequencies<number>();
       const rates = (id: number): [own: number, other: number] => [
         inUnspelled[id] / unspelled.size,
         (Math.max(0, inSlot[id] - inSpelled[id] - inUnspelled[id]) + 0.5) / (others + 1),

@@ -1,7 +1,7 @@
 import type { Sighting } from '../../align/lexicon/learn-words.js';
 import type { Lexicon } from '../../align/lexicon/lexicon.js';
 import { type ParsedPair, valuesIn } from '../../align/parse.js';
-import { entryOf, Tally } from '../../align/tally.js';
+import { entryOf, Frequencies } from '../../util/frequencies.js';
 import type { Term } from '../../text/terms.js';
 import { roundingOf } from '../candidates/patterns.js';
 import { codesIn, measureAt } from '../candidates/spans.js';
@@ -28,7 +28,7 @@ export function learnProfiles(pairs: readonly ParsedPair[], { slots }: Lexicon):
       paraphrases: learnParaphrases(own),
     };
   });
-  const foretold = new Tally<string>();
+  const foretold = new Frequencies<string>();
   for (const { paraphrases } of profiles)
     for (const key of new Set(paraphrases.map((each) => each.key))) foretold.add(key);
   for (const { paraphrases } of profiles) for (const each of paraphrases) each.slots = foretold.of(each.key);
@@ -45,7 +45,7 @@ function describeValues(
   sightings: readonly Sighting[],
 ): Pick<SlotProfile, 'suffixes' | 'amounts' | 'codeShare' | 'distinctShare' | 'topShare' | 'length'> {
   const values = sightings.flatMap(({ cell }) => valuesIn(cell)).filter(({ words }) => words.length);
-  const [suffixes, counts] = [new Tally<string>(), new Tally<number>()];
+  const [suffixes, counts] = [new Frequencies<string>(), new Frequencies<number>()];
   for (const { hash } of values) counts.add(hash);
   const logs = new Map<string, number[]>();
   for (const { words } of values) {
@@ -76,7 +76,7 @@ function describeValues(
 }
 
 function learnNeighbours(sightings: readonly Sighting[]): Pick<SlotProfile, 'before' | 'after' | 'hedgedShare'> {
-  const [before, after, anywhere] = [new Tally<string>(), new Tally<string>(), new Tally<string>()];
+  const [before, after, anywhere] = [new Frequencies<string>(), new Frequencies<string>(), new Frequencies<string>()];
   let [stated, hedged] = [0, 0];
   for (const { pair, cell } of sightings) {
     const { words, hedges } = pair;
@@ -95,7 +95,7 @@ function learnNeighbours(sightings: readonly Sighting[]): Pick<SlotProfile, 'bef
   }
   for (const { pair } of stated ? sightings : [])
     for (const { term } of pair.words) if (before.has(term.stem) || after.has(term.stem)) anywhere.add(term.stem);
-  const telling = (beside: Tally<string>): string[] =>
+  const telling = (beside: Frequencies<string>): string[] =>
     beside
       .ranked()
       .filter(([stem, count]) => count >= Math.max(MIN_EXAMPLES, stated / 100) && count >= 0.2 * anywhere.of(stem))
@@ -114,7 +114,7 @@ interface Comparison {
 /** Where tables have bare numbers, the factor between a text's unit and theirs is the commonest ratio of the two. */
 function learnMeasures(sightings: readonly Sighting[]): SlotProfile['measures'] {
   const byMeasure = new Map<string, Comparison[]>();
-  const amounts = new Tally<number>();
+  const amounts = new Frequencies<number>();
   for (const { pair, cell } of sightings) {
     const [only, ...more] = cell.value.words;
     const listed = only?.term.amount;

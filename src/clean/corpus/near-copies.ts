@@ -1,5 +1,5 @@
 import type { ParsedPair } from '../../align/parse.js';
-import { mix } from '../../text/hash.js';
+import { mix } from '../../util/hash.js';
 
 /** MinHash: two texts are copies if both hashes of any band agree, which is likely where they share half their wording. */
 const BANDS = 3;

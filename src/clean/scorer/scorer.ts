@@ -1,5 +1,5 @@
 // Step 3 of a finding: from named features to a probability. No evidence is weighed anywhere else.
-import { Tally } from '../../align/tally.js';
+import { Frequencies } from '../../util/frequencies.js';
 import { sigmoid } from '../../nn/matrix.js';
 import type { Question } from '../questions.js';
 import type { FeatureGroup } from './feature.js';
@@ -60,7 +60,7 @@ export class Scorer {
     const { full } = this.stages[topicOf(question)];
     const credits = new Float64Array(full.features.length);
     full.probability(question, credits);
-    const byGroup = new Tally<FeatureGroup>();
+    const byGroup = new Frequencies<FeatureGroup>();
     full.features.forEach(({ group }, i) => {
       // What the trees make of an unknown value says nothing of its group.
       if (group.ofChange ? question.item : question.mention) byGroup.add(group, isYes ? credits[i] : -credits[i]);

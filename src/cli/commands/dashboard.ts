@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { L2gaError } from '../../pair/error.js';
+import { L2gaError } from '../../util/error.js';
 import { defineCommand } from '../command.js';
 import { duration, integer, text, toggle } from '../setting.js';
 import { kafkaSettings, kafkaSettingsOf, topicsOf } from '../settings/kafka.js';

@@ -1,6 +1,6 @@
 import type { Evaluation } from '../../evaluate/evaluate.js';
 import type { Figures } from '../../evaluate/figures.js';
-import { L2gaError } from '../../pair/error.js';
+import { L2gaError } from '../../util/error.js';
 import { defineCommand } from '../command.js';
 import { text, toggle } from '../setting.js';
 import { backendSettings, cleaningSettings, cleanOptionsOf, useBackend } from '../settings/cleaning.js';

@@ -1,4 +1,4 @@
-import { L2gaError } from '../../pair/error.js';
+import { L2gaError } from '../../util/error.js';
 import type { StoredModel } from '../../store/model-ledger.js';
 import type { ModelStore } from '../../store/model-store.js';
 import { defineCommand, type CommandGroup } from '../command.js';

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { L2gaError } from '../../pair/error.js';
+import { L2gaError } from '../../util/error.js';
 import type { CleanedPair } from '../../pair/finding.js';
 import { defineCommand } from '../command.js';
 import { text } from '../setting.js';

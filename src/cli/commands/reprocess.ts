@@ -1,4 +1,4 @@
-import { L2gaError } from '../../pair/error.js';
+import { L2gaError } from '../../util/error.js';
 import { defineCommand, EXIT } from '../command.js';
 import { custom, list, toggle } from '../setting.js';
 import { inputOptionsOf, inputSettings, kafkaSettings, kafkaSettingsOf, topicsOf } from '../settings/kafka.js';

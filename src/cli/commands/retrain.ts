@@ -1,5 +1,5 @@
 import type { Redis } from 'ioredis';
-import { L2gaError } from '../../pair/error.js';
+import { L2gaError } from '../../util/error.js';
 import type { RetrainQueue, RetrainRun } from '../../store/retrain-queue.js';
 import { defineCommand, EXIT, type Command, type CommandGroup } from '../command.js';
 import { text, toggle, type ValuesOf } from '../setting.js';

@@ -1,4 +1,4 @@
-import { L2gaError } from '../../pair/error.js';
+import { L2gaError } from '../../util/error.js';
 import { defineCommand } from '../command.js';
 import { toggle } from '../setting.js';
 import { say } from '../terminal.js';

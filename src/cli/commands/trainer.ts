@@ -1,4 +1,4 @@
-import { L2gaError } from '../../pair/error.js';
+import { L2gaError } from '../../util/error.js';
 import type { Schedule } from '../../trainer/jobs.js';
 import { defineCommand } from '../command.js';
 import { asText, custom, duration, integer, list, number, text } from '../setting.js';

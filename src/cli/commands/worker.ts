@@ -1,4 +1,4 @@
-import { L2gaError } from '../../pair/error.js';
+import { L2gaError } from '../../util/error.js';
 import { defineCommand } from '../command.js';
 import { integer, text } from '../setting.js';
 import { backendSettings, cleaningSettings, cleanOptionsOf, useBackend } from '../settings/cleaning.js';

@@ -4,7 +4,7 @@ import type { TopicLayout } from '../../kafka/admin.js';
 import type { KafkaSettings } from '../../kafka/client.js';
 import { defaultTopics, type Topics } from '../../kafka/names.js';
 import type { InputOptions } from '../../kafka/pairs.js';
-import { L2gaError } from '../../pair/error.js';
+import { L2gaError } from '../../util/error.js';
 import { asList, choice, custom, duration, integer, text, toggle, type ValuesOf } from '../setting.js';
 import { mappingOf, mappingSettings } from './mapping.js';
 import { kafkaName, pipelineSettings } from './services.js';

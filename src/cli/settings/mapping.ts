@@ -1,6 +1,6 @@
 import type { FieldMapping } from '../../codec/field-mapping.js';
 import { FILE_FORMATS, type ReadOptions } from '../../files/input.js';
-import { L2gaError } from '../../pair/error.js';
+import { L2gaError } from '../../util/error.js';
 import { choice, list, text, type ValuesOf } from '../setting.js';
 import { warnOfMapping } from '../warnings.js';
 import { withoutUnset } from './cleaning.js';

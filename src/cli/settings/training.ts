@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { METHODS, PRESETS, type TrainSettings } from '../../model/types.js';
-import { L2gaError } from '../../pair/error.js';
+import { L2gaError } from '../../util/error.js';
 import { languageCodeOf } from '../../text/languages/code.js';
 import { asEntries, asList, asText, choice, custom, integer, text, type ValuesOf } from '../setting.js';
 import { withoutUnset } from './cleaning.js';

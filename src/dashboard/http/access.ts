@@ -1,7 +1,7 @@
 import { BlockList, isIP } from 'node:net';
 import type { MiddlewareHandler } from 'hono';
 import { timingSafeEqual } from 'hono/utils/buffer';
-import { L2gaError } from '../../pair/error.js';
+import { L2gaError } from '../../util/error.js';
 
 const SHORTEST_TOKEN = 16;
 

@@ -1,5 +1,5 @@
 import type { Context, Hono } from 'hono';
-import { L2gaError } from '../../pair/error.js';
+import { L2gaError } from '../../util/error.js';
 import { checkedAnswers } from '../../review/labels.js';
 import type { Reviews } from '../../store/reviews.js';
 import type { Queries } from '../live/queries.js';

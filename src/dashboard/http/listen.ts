@@ -3,7 +3,7 @@ import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import type { Hono } from 'hono';
-import { L2gaError, messageOf } from '../../pair/error.js';
+import { L2gaError, messageOf } from '../../util/error.js';
 
 export function serverOf(app: Hono): Server {
   const answer = getRequestListener(app.fetch, { overrideGlobalObjects: false });

@@ -1,7 +1,7 @@
 import { Hono, type Context } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { secureHeaders } from 'hono/secure-headers';
-import { L2gaError, messageOf } from '../../pair/error.js';
+import { L2gaError, messageOf } from '../../util/error.js';
 import type { Page } from '../page.js';
 import type { Desk } from '../review/desk.js';
 import { guard } from './access.js';

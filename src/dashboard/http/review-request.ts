@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { L2gaError } from '../../pair/error.js';
+import { L2gaError } from '../../util/error.js';
 import { NOISE_VERDICTS } from '../../pair/finding.js';
 import { LIMITS } from '../../pair/limits.js';
 import { validatePair } from '../../pair/validate.js';

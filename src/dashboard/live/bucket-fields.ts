@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { NoiseVerdict } from '../../pair/finding.js';
 import { emptyCell, MEASURES, type Bucket } from '../counts/cells.js';
-import type { Changes } from '../counts/tally.js';
+import type { Changes } from '../counts/bucket-counts.js';
 import type { Write } from './count-store.js';
 
 type Contents = Omit<Bucket, 'start'>;

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { LRUCache } from 'lru-cache';
 import type { TopicIds } from '../../kafka/consume-group.js';
-import { L2gaError } from '../../pair/error.js';
+import { L2gaError } from '../../util/error.js';
 import type { RefinedRecord } from '../../pair/finding.js';
 import { redisKey } from '../../store/redis.js';
 import type { SampleEntry } from '../counts/sample.js';

@@ -5,7 +5,7 @@ import type { RefinedRecord } from '../../pair/finding.js';
 import { bucketStart, FINEST_STEP, RETENTION } from '../counts/periods.js';
 import { Sample } from '../counts/sample.js';
 import { addCounts } from '../counts/cells.js';
-import { Tally, type Changes } from '../counts/tally.js';
+import { BucketCounts, type Changes } from '../counts/bucket-counts.js';
 import { bucketWrites, decodeBucket } from './bucket-fields.js';
 import { isBehind, type CountState, type CountStore, type Snapshot, type Write } from './count-store.js';
 import { firstSights, type Sighting } from './first-sight.js';
@@ -33,7 +33,7 @@ export class Counter {
   readonly #sample: Sample;
   readonly #dropped: string[] = [];
   /** The buckets written last. They hold while the state does. */
-  readonly #tallies = new LRUCache<string, Tally>({ max: 4 * RETENTION.size });
+  readonly #tallies = new LRUCache<string, BucketCounts>({ max: 4 * RETENTION.size });
   #snapshot: Snapshot;
 
   private constructor(store: CountStore, snapshot: Snapshot, entries: Sample['entries']) {
@@ -62,7 +62,7 @@ export class Counter {
     const { firsts, writes } = sights;
 
     let [sampled, firstAt] = [0, Infinity];
-    const finest = new Map<number, Tally>();
+    const finest = new Map<number, BucketCounts>();
     for (const record of reading.records.filter((each) => firsts.has(each))) {
       // A worker whose clock runs ahead must not hide its records in the future.
       const at = Math.min(Date.parse(record.cleanedAt), now);
@@ -105,9 +105,9 @@ export class Counter {
     return [['HSET', entries, entry.id, JSON.stringify(entry)], ['HSET', pairs, entry.id, json], ...removals];
   }
 
-  async #bucketWrites(finest: Map<number, Tally>, now: number): Promise<Write[]> {
+  async #bucketWrites(finest: Map<number, BucketCounts>, now: number): Promise<Write[]> {
     const updates = [...RETENTION].flatMap(([step, retention]) => {
-      const added = new Map<number, Tally>();
+      const added = new Map<number, BucketCounts>();
       for (const [time, tally] of finest) {
         const start = bucketStart(time, step);
         if (start + step + retention > now) tallyAt(added, start).merge(tally);
@@ -117,17 +117,17 @@ export class Counter {
     return (await Promise.all(updates)).flat();
   }
 
-  async #update(step: number, start: number, added: Tally, lifetime: number): Promise<Write[]> {
+  async #update(step: number, start: number, added: BucketCounts, lifetime: number): Promise<Write[]> {
     const key = this.#store.key(this.state, 'bucket', step, start);
-    const tally = this.#tallies.get(key) ?? Tally.of(decodeBucket(await this.#store.redis.hgetall(key)));
+    const tally = this.#tallies.get(key) ?? BucketCounts.of(decodeBucket(await this.#store.redis.hgetall(key)));
     const changes: Changes = new Map();
     this.#tallies.set(key, tally.merge(added, changes));
     return [...bucketWrites(key, changes), ['PEXPIRE', key, lifetime]];
   }
 }
 
-function tallyAt(tallies: Map<number, Tally>, start: number): Tally {
-  const tally = tallies.get(start) ?? new Tally();
+function tallyAt(tallies: Map<number, BucketCounts>, start: number): BucketCounts {
+  const tally = tallies.get(start) ?? new BucketCounts();
   tallies.set(start, tally);
   return tally;
 }

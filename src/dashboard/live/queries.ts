@@ -1,5 +1,5 @@
 import { proposalOf } from '../../pair/change.js';
-import { L2gaError } from '../../pair/error.js';
+import { L2gaError } from '../../util/error.js';
 import { decide } from '../../review/decide.js';
 import { matchAnswers } from '../../review/match.js';
 import type { Reviews } from '../../store/reviews.js';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { L2gaError } from '../../pair/error.js';
+import { L2gaError } from '../../util/error.js';
 import { explainRedis } from '../../store/redis.js';
 import { isBehind, type CountState, type CountStore } from './count-store.js';
 import { Counter, type Reading } from './counter.js';

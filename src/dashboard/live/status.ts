@@ -1,4 +1,4 @@
-import { messageOf } from '../../pair/error.js';
+import { messageOf } from '../../util/error.js';
 import type { Ledger } from '../../store/model-ledger.js';
 import type { RetrainRun } from '../../store/retrain-queue.js';
 import { bucketStarts, FINEST_STEP } from '../counts/periods.js';

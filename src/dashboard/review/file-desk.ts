@@ -1,5 +1,5 @@
 import type { FileReview } from '../../files/file-review.js';
-import { L2gaError } from '../../pair/error.js';
+import { L2gaError } from '../../util/error.js';
 import type { Answer, SlotLock } from '../../review/answer.js';
 import { type Group, GROUP_EXAMPLES, groupsOf, LEAST_GROUP, spread } from '../../review/groups.js';
 import { Leases } from '../../review/leases.js';

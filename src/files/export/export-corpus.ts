@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import { L2gaError } from '../../pair/error.js';
+import { L2gaError } from '../../util/error.js';
 import { checkOutputs, openOutput, writeOutput, type Output } from '../output.js';
 import { filtered, mrKey, type Counts, type Example } from './examples.js';
 import { filesOf, type CorpusFile } from './formats.js';

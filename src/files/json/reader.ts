@@ -1,6 +1,6 @@
 import { Tokenizer, TokenParser, TokenType } from '@streamparser/json';
 import { parseJson } from '../../codec/parse-json.js';
-import { L2gaError, messageOf } from '../../pair/error.js';
+import { L2gaError, messageOf } from '../../util/error.js';
 import { LIMITS } from '../../pair/limits.js';
 import { between, type Message } from '../input.js';
 import { FILE_LIMITS, tooLarge } from '../limits.js';

@@ -1,6 +1,6 @@
 import { unwritable } from '../../codec/edit.js';
 import type { Editor } from '../../codec/mend.js';
-import { L2gaError, messageOf } from '../../pair/error.js';
+import { L2gaError, messageOf } from '../../util/error.js';
 import type { Cutter, Fields, Message, ReadListeners, ReadOptions } from '../input.js';
 import type { Messages } from '../open-file.js';
 import { openParquetFile, readRows } from './file.js';

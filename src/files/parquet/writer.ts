@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parquetMetadata, type AsyncBuffer, type FileMetaData } from 'hyparquet';
 import { parquetWriteBuffer } from 'hyparquet-writer';
-import { L2gaError } from '../../pair/error.js';
+import { L2gaError } from '../../util/error.js';
 import type { Fields, Piece, Source } from '../input.js';
 import { mendPiece } from '../mend-piece.js';
 import type { FormatWriter, Sink } from '../write-back.js';

@@ -1,7 +1,7 @@
 import iconv from 'iconv-lite';
 import { mend, type LeftAlone } from '../../codec/mend.js';
 import { formatBracketed } from '../../codec/notation/mr-string.js';
-import { L2gaError } from '../../pair/error.js';
+import { L2gaError } from '../../util/error.js';
 import type { CleanedPair } from '../../pair/finding.js';
 import { isFormula, isTextFormula } from '../csv.js';
 import type { Entry, Row } from '../input.js';

@@ -2,7 +2,7 @@
 import type { FieldMapping } from '../../codec/field-mapping.js';
 import { layoutOf, type Layout } from '../../codec/layout.js';
 import { keyOf, matcherOf } from '../../codec/paths.js';
-import { L2gaError } from '../../pair/error.js';
+import { L2gaError } from '../../util/error.js';
 import { FILE_LIMITS } from '../limits.js';
 import { nearestHint } from '../nearest.js';
 

@@ -2,7 +2,7 @@
 import { NO_PLACE, unwritable } from '../../codec/edit.js';
 import { mapRecord } from '../../codec/map-record.js';
 import type { Editor } from '../../codec/mend.js';
-import { L2gaError } from '../../pair/error.js';
+import { L2gaError } from '../../util/error.js';
 import { isFormula, isTextFormula } from '../csv.js';
 import type { Entry, Reading, Row, Table } from '../input.js';
 import { recordOf } from './header.js';

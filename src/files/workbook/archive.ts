@@ -2,7 +2,7 @@
 import type { Readable } from 'node:stream';
 import yauzl from 'yauzl';
 import yazl from 'yazl';
-import { L2gaError, messageOf } from '../../pair/error.js';
+import { L2gaError, messageOf } from '../../util/error.js';
 import { FILE_LIMITS, tooLarge } from '../limits.js';
 import { xmlPieces, type XmlElement } from '../xml/elements.js';
 

@@ -1,6 +1,6 @@
 // A sheet's cells, as people see them.
 import { format, isDateFormat, isValidFormat } from 'numfmt';
-import { L2gaError } from '../../pair/error.js';
+import { L2gaError } from '../../util/error.js';
 import { FILE_LIMITS } from '../limits.js';
 import { childNamed, type XmlElement } from '../xml/elements.js';
 import { richText, unescapedControls, type Workbook } from './workbook.js';

@@ -1,5 +1,5 @@
 import { looseName } from '../../codec/field-names.js';
-import { L2gaError } from '../../pair/error.js';
+import { L2gaError } from '../../util/error.js';
 import type { Entry, Reading, ReadOptions, Table } from '../input.js';
 import { nearestHint } from '../nearest.js';
 import { findHeader, ROWS_SEARCHED, type Header } from '../table/header.js';

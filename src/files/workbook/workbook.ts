@@ -1,6 +1,6 @@
 // What a workbook keeps outside its sheets: their names, its texts, and its number formats.
 import { posix } from 'node:path';
-import { L2gaError } from '../../pair/error.js';
+import { L2gaError } from '../../util/error.js';
 import { FILE_LIMITS, tooLarge } from '../limits.js';
 import type { XmlElement } from '../xml/elements.js';
 import type { Archive } from './archive.js';

@@ -3,7 +3,7 @@ import { NO_PLACE, spliced, unwritable, type Edit, type NewValue, type Step } fr
 import { GOOGLE_MERCHANT } from '../../codec/known-layouts.js';
 import type { Editor } from '../../codec/mend.js';
 import { stepsOf } from '../../codec/paths.js';
-import { L2gaError } from '../../pair/error.js';
+import { L2gaError } from '../../util/error.js';
 import { between, type Cutter, type Fields, type Message, type ReadOptions } from '../input.js';
 import { nearestHint } from '../nearest.js';
 import type { Messages } from '../open-file.js';

@@ -1,4 +1,4 @@
-import { L2gaError } from '../../pair/error.js';
+import { L2gaError } from '../../util/error.js';
 
 /** Made on first use, since loading the names takes longer than `--help` may. */
 let names: Intl.DisplayNames | undefined;

@@ -1,4 +1,4 @@
-import { messageOf } from '../../pair/error.js';
+import { messageOf } from '../../util/error.js';
 
 /** One line of `l2ga doctor`. Only `fail` makes it exit with an error. */
 export interface Diagnosis {

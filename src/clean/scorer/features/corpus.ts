@@ -1,7 +1,7 @@
 // What the rest of the corpus says of these words, and what the network does.
 import { precisionOf } from '../../../align/lexicon/phrases.js';
 import { abbreviates, isSame, phraseKey } from '../../../text/compare.js';
-import { hashOf } from '../../../text/hash.js';
+import { hashOf } from '../../../util/hash.js';
 import type { Token } from '../../../text/tokens.js';
 import { type Candidate, SOURCES } from '../../candidates/candidate.js';
 import { patternHashOf } from '../../corpus/clues.js';

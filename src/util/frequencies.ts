@@ -1,5 +1,5 @@
 /** Counts by key. */
-export class Tally<K> extends Map<K, number> {
+export class Frequencies<K> extends Map<K, number> {
   add(key: K, amount = 1): void {
     this.set(key, this.of(key) + amount);
   }

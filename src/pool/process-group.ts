@@ -1,4 +1,4 @@
-import { L2gaError, messageOf } from '../pair/error.js';
+import { L2gaError, messageOf } from '../util/error.js';
 import type { Pair } from '../pair/pair.js';
 import { CleaningProcess, PROCESS_DIED } from './cleaning-process.js';
 import type { Loaded, Replies, Requests } from './protocol.js';
@@ -13,15 +13,15 @@ export interface CleanFailure {
 const ATTEMPTS = 3;
 
 /** The right to use one process. A dead process is replaced when its seat is next taken. */
-interface Seat {
+interface ProcessSlot {
   process?: CleaningProcess;
 }
 
 /** The processes that hold one model. */
-export class Crew {
-  private readonly seats: Seat[];
-  private readonly free: Seat[];
-  private readonly waiting: ((seat: Seat) => void)[] = [];
+export class ProcessGroup {
+  private readonly seats: ProcessSlot[];
+  private readonly free: ProcessSlot[];
+  private readonly waiting: ((seat: ProcessSlot) => void)[] = [];
   private isStopped = false;
 
   constructor(
@@ -73,13 +73,13 @@ export class Crew {
     await Promise.all(this.seats.flatMap(({ process }) => (process ? [process.stop()] : [])));
   }
 
-  private takeSeat(): Promise<Seat> {
+  private takeSeat(): Promise<ProcessSlot> {
     const seat = this.free.pop();
     return seat ? Promise.resolve(seat) : new Promise((resolve) => this.waiting.push(resolve));
   }
 
   private async attempt<K extends 'objects' | 'lines'>(
-    seat: Seat,
+    seat: ProcessSlot,
     kind: K,
     pairs: readonly Pair[],
     attempts: number,
@@ -93,7 +93,7 @@ export class Crew {
     }
   }
 
-  private async liveProcess(seat: Seat): Promise<CleaningProcess> {
+  private async liveProcess(seat: ProcessSlot): Promise<CleaningProcess> {
     for (let attempt = 1; !seat.process?.isAlive; attempt++) {
       await this.fill(seat).catch((cause: unknown) => {
         if (this.isStopped) throw closed();
@@ -104,7 +104,7 @@ export class Crew {
     return seat.process;
   }
 
-  private async fill(seat: Seat): Promise<Loaded> {
+  private async fill(seat: ProcessSlot): Promise<Loaded> {
     if (this.isStopped) throw closed();
     const process = new CleaningProcess((cause) => this.isStopped || this.onDeath?.(cause));
     seat.process = process;

@@ -16,13 +16,13 @@ import {
   type Scope,
 } from './cells.js';
 
-interface TallyLimits {
+interface BucketLimits {
   /** Of each kind, with and without a slot. Half as many again are kept for coarser ones. */
   cells: number;
   corrections: number;
 }
 
-const TALLY_LIMITS: TallyLimits = { cells: 4000, corrections: 1000 };
+const TALLY_LIMITS: BucketLimits = { cells: 4000, corrections: 1000 };
 
 function cellOf(scope: Scope, slot: string | null, pair: CleanedPair, findings: Finding[]): Cell {
   const cell = emptyCell(scope, slot);
@@ -42,8 +42,8 @@ export type Changes = Map<string, Cell | Correction | null>;
  * Counts of cleaned pairs, in bounded memory. When it is full, new cells lose their category, then their source, then
  * all their labels, so totals stay exact; and the rarest corrections are forgotten.
  */
-export class Tally {
-  readonly #limits: TallyLimits;
+export class BucketCounts {
+  readonly #limits: BucketLimits;
   readonly #pairCells = new Map<string, Cell>();
   readonly #slotCells = new Map<string, Cell>();
   readonly #corrections = new Map<string, Correction>();
@@ -53,8 +53,8 @@ export class Tally {
   }
 
   /** A tally as it was stored, which takes over the rows. */
-  static of({ cells, corrections }: Omit<Bucket, 'start'>): Tally {
-    const tally = new Tally();
+  static of({ cells, corrections }: Omit<Bucket, 'start'>): BucketCounts {
+    const tally = new BucketCounts();
     for (const cell of cells) tally.#cellsLike(cell).set(cellKey(cell), cell);
     for (const correction of corrections) tally.#corrections.set(correctionKey(correction), correction);
     return tally;
@@ -82,7 +82,7 @@ export class Tally {
   }
 
   /** Notes in `changes` what a stored copy has to be told. */
-  merge(other: Tally, changes?: Changes): this {
+  merge(other: BucketCounts, changes?: Changes): this {
     for (const cells of [other.#pairCells, other.#slotCells]) {
       for (const [key, cell] of cells) this.#addCell(cell, key, changes);
     }

@@ -3,7 +3,7 @@ import { VERDICTS, type CleanedPair, type Verdict } from '../pair/finding.js';
 export type SlotCounts = Record<Verdict | 'applied', number>;
 
 /** Counts of cleaned pairs, which a child makes so that its parent need not parse them. */
-export interface Tally {
+export interface FindingCounts {
   pairs: number;
   noisy: number;
   changed: number;
@@ -12,8 +12,8 @@ export interface Tally {
 
 export const COUNTED = [...VERDICTS, 'applied'] as const;
 
-export function tallyOf(cleaned: readonly CleanedPair[]): Tally {
-  const tally: Tally = { pairs: cleaned.length, noisy: 0, changed: 0, slots: new Map() };
+export function countFindings(cleaned: readonly CleanedPair[]): FindingCounts {
+  const tally: FindingCounts = { pairs: cleaned.length, noisy: 0, changed: 0, slots: new Map() };
   for (const { noisy, changed, findings } of cleaned) {
     if (noisy) tally.noisy++;
     if (changed) tally.changed++;
@@ -26,7 +26,7 @@ export function tallyOf(cleaned: readonly CleanedPair[]): Tally {
   return tally;
 }
 
-export function addTally(total: Tally, part: Tally): void {
+export function addCounts(total: FindingCounts, part: FindingCounts): void {
   total.pairs += part.pairs;
   total.noisy += part.noisy;
   total.changed += part.changed;
@@ -36,7 +36,7 @@ export function addTally(total: Tally, part: Tally): void {
   }
 }
 
-function countsOf({ slots }: Tally, slot: string): SlotCounts {
+function countsOf({ slots }: FindingCounts, slot: string): SlotCounts {
   let counts = slots.get(slot);
   if (!counts) {
     counts = { supported: 0, contradicted: 0, missing: 0, unmentioned: 0, unchecked: 0, applied: 0 };
