@@ -25,8 +25,20 @@ interface Packages {
   folder?: string;
 }
 
+const installs = new Map<string, Promise<string>>();
+
+/** Servers start side by side, and two installs into one folder would spoil each other. */
+function once(key: string, install: () => Promise<string>): Promise<string> {
+  if (!installs.has(key)) installs.set(key, install());
+  return installs.get(key)!;
+}
+
 /** The path of a program: from PATH, else from conda-forge into the cache, else from Debian. */
-export async function program(name: string, { debian, conda, accepts, folder = CACHE }: Packages): Promise<string> {
+export function program(name: string, packages: Packages): Promise<string> {
+  return once(join(packages.folder ?? CACHE, 'programs', name), () => findOrInstall(name, packages));
+}
+
+async function findOrInstall(name: string, { debian, conda, accepts, folder = CACHE }: Packages): Promise<string> {
   const prefix = join(folder, 'programs', name);
   const find = async () => {
     for (const path of [onPath(name), join(prefix, 'bin', name)]) {
@@ -77,7 +89,11 @@ export function java(): Promise<string> {
 }
 
 /** Runs Maven on first use, and gives the folder that it built. It is cached by `name`, which should hold a version. */
-export async function mavenBuild(name: string, project: URL, ...goals: string[]): Promise<string> {
+export function mavenBuild(name: string, project: URL, ...goals: string[]): Promise<string> {
+  return once(join(CACHE, name), () => runMaven(name, project, goals));
+}
+
+async function runMaven(name: string, project: URL, goals: string[]): Promise<string> {
   const built = join(CACHE, name);
   if (existsSync(built)) return built;
   const maven = await program('mvn', { debian: 'maven', conda: 'maven' });
