@@ -13,9 +13,11 @@ const LAYERS = [
   ['clean'],
   ['evaluate'],
   ['model'],
+  ['mapping'],
   ['pool', 'codec', 'review'],
   ['files', 'kafka', 'store', 'metrics'],
-  ['worker', 'trainer', 'dashboard'],
+  ['worker', 'trainer', 'dashboard', 'export'],
+  ['operations'],
   ['cli'],
 ];
 

@@ -1,7 +1,7 @@
 // The model as a program meets it: what is passed in is checked here, once.
 import { APPLY_MODES, type CleanOptions } from './clean/options.js';
 import { parseKnown } from './clean/parse-known.js';
-import { createMapper } from './codec/map-message.js';
+import { createMapper } from './mapping/map-message.js';
 import { loadModel as loadUnchecked } from './model/load.js';
 import { train as trainUnchecked } from './model/train.js';
 import { METHODS, PRESETS, type Model as UncheckedModel, type ModelInfo, type TrainOptions } from './model/types.js';

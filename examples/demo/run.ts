@@ -5,7 +5,7 @@ import { parseArgs } from 'node:util';
 import { withAdmin } from '../../src/kafka/admin.js';
 import { kafkaClient } from '../../src/kafka/client.js';
 import { allTopics, defaultTopics } from '../../src/kafka/names.js';
-import { sendPairs } from '../../src/kafka/send-pairs.js';
+import { sendPairs } from '../../src/operations/send-pairs.js';
 import { messageOf } from '../../src/util/error.js';
 import { startService, type ServiceProcess } from '../../test/support/service-process.js';
 import { startServices } from '../../test/support/services.js';

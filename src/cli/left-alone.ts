@@ -1,4 +1,4 @@
-import type { LeftAlone } from '../codec/mend.js';
+import type { LeftAlone } from '../mapping/mend.js';
 import type { Entry } from '../files/input.js';
 import { countOf, say } from './terminal.js';
 

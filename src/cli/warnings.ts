@@ -1,7 +1,7 @@
 // Flags that do nothing, or that work against each other. They are warnings, so that a script that has them goes on.
-import { looseName } from '../codec/field-names.js';
-import type { FieldMapping } from '../codec/field-mapping.js';
-import { matcherOf } from '../codec/paths.js';
+import { looseName } from '../mapping/field-names.js';
+import type { FieldMapping } from '../mapping/field-mapping.js';
+import { matcherOf } from '../mapping/paths.js';
 import type { CleanOptions } from '../clean/options.js';
 import type { Flags } from './command.js';
 import { flagOf } from './setting.js';

@@ -1,7 +1,7 @@
 // What Kafka Connect and Debezium put around a table's row.
 import { badRecord, isObject } from '../pair/validate.js';
 import { isEnvelope, readByConnectSchema } from './connect-json.js';
-import type { FieldMapping } from './field-mapping.js';
+import type { FieldMapping } from '../mapping/field-mapping.js';
 import { parseJson } from './parse-json.js';
 
 export const DELETED = Symbol('deleted');

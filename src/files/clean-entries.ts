@@ -1,6 +1,6 @@
 // A whole cleaning job: from the entries of files, through the pool, to the outputs, in order and in flat memory.
 import { reapply } from '../clean/refine.js';
-import type { LeftAlone } from '../codec/mend.js';
+import type { LeftAlone } from '../mapping/mend.js';
 import type { CleanedPair } from '../pair/finding.js';
 import type { Pair } from '../pair/pair.js';
 import { isFailure, type CleanFailure, type CleaningPool } from '../pool/pool.js';
@@ -9,7 +9,8 @@ import { ChangeList } from './change-list.js';
 import type { Entry, Rejection } from './input.js';
 import { openOutput, writeOutput } from './output.js';
 import { scratchFolder } from './scratch.js';
-import { formatNamed, WriteBack, type WriteOptions } from './write-back.js';
+import type { WriteOptions } from './format-writer.js';
+import { formatNamed, WriteBack } from './write-back.js';
 
 export interface CleanJob extends WriteOptions {
   pool: CleaningPool;

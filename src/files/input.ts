@@ -1,6 +1,6 @@
-import type { FieldMapping } from '../codec/field-mapping.js';
-import type { Layout } from '../codec/layout.js';
-import type { Editor } from '../codec/mend.js';
+import type { FieldMapping } from '../mapping/field-mapping.js';
+import type { Layout, LayoutHints } from '../mapping/layout.js';
+import type { Editor } from '../mapping/mend.js';
 import type { Pair } from '../pair/pair.js';
 
 export const FILE_FORMATS = ['csv', 'json', 'jsonl', 'avro', 'xlsx', 'parquet', 'xml'] as const;
@@ -111,4 +111,13 @@ export type Cutter = (
 
 export function between(content: string): Message {
   return { place: '', value: undefined, content };
+}
+
+/** What a format's reader gives. */
+export interface Messages {
+  messages: AsyncIterable<Message[]>;
+  cut?: Cutter;
+  hints?: LayoutHints;
+  /** The reader has found the products itself, and so has seen to `--records`. */
+  areProducts?: boolean;
 }

@@ -1,5 +1,5 @@
-import { NO_PLACE } from '../codec/edit.js';
-import { mend, type Mended } from '../codec/mend.js';
+import { NO_PLACE } from '../mapping/edit.js';
+import { mend, type Mended } from '../mapping/mend.js';
 import type { CleanedPair } from '../pair/finding.js';
 import type { Piece } from './input.js';
 

@@ -1,10 +1,10 @@
 // A name in a flag or the config file that matches nothing is most often a slip, and would otherwise do nothing unseen.
 import type { CleanOptions } from '../clean/options.js';
-import type { FieldMapping } from '../codec/field-mapping.js';
-import { looseName } from '../codec/field-names.js';
-import { fieldsOf, type Layout } from '../codec/layout.js';
-import { placesIn } from '../codec/map-record.js';
-import { matcherOf, valueAt } from '../codec/paths.js';
+import type { FieldMapping } from '../mapping/field-mapping.js';
+import { looseName } from '../mapping/field-names.js';
+import { fieldsOf, type Layout } from '../mapping/layout.js';
+import { placesIn } from '../mapping/map-record.js';
+import { matcherOf, valueAt } from '../mapping/paths.js';
 import { L2gaError } from '../util/error.js';
 import type { Fields, ReadListeners } from './input.js';
 import { nearestHint } from './nearest.js';

@@ -1,5 +1,5 @@
 import { closest } from 'fastest-levenshtein';
-import { looseName } from '../codec/field-names.js';
+import { looseName } from '../mapping/field-names.js';
 
 /** A sentence to follow the news that a name matches nothing; empty if there is no name to offer. */
 export function nearestHint(wanted: string, names: Iterable<string>): string {

@@ -1,10 +1,9 @@
 // A file of any format as a stream of what it holds. Each format's reader is loaded when it is needed.
 import { Readable } from 'node:stream';
 import iconv from 'iconv-lite';
-import type { LayoutHints } from '../codec/layout.js';
 import { L2gaError } from '../util/error.js';
 import { decoded, encodingOf, openBytes, type Peeked } from './bytes.js';
-import type { Cutter, FileFormat, Message, ReadListeners, ReadOptions, Source } from './input.js';
+import type { FileFormat, Messages, ReadListeners, ReadOptions, Source } from './input.js';
 import { cutJson } from './json/editor.js';
 import { jsonDocuments, jsonLines } from './json/reader.js';
 import { nameOf, readFailure } from './read-failure.js';
@@ -12,14 +11,6 @@ import { seekablePath } from './scratch.js';
 import type { CsvText } from './table/csv-reader.js';
 
 export { readFailure };
-
-export interface Messages {
-  messages: AsyncIterable<Message[]>;
-  cut?: Cutter;
-  hints?: LayoutHints;
-  /** The reader has found the products itself, and so has seen to `--records`. */
-  areProducts?: boolean;
-}
 
 /** A workbook is a table with no text, and is read from its `source`. */
 export type Opened = { source: Source } & (Messages | { table: CsvText });

@@ -1,7 +1,7 @@
 // Decoding and encoding again is not always exact: a damaged byte becomes U+FFFD, and Shift JIS spells some characters
 // in two ways. So a writer takes the bytes of what it didn't change from the file itself.
 import iconv from 'iconv-lite';
-import { unwritable } from '../codec/edit.js';
+import { unwritable } from '../mapping/edit.js';
 import { L2gaError } from '../util/error.js';
 import { openBytes } from './bytes.js';
 import type { Source } from './input.js';

@@ -1,8 +1,8 @@
-import type { Layout } from '../codec/layout.js';
-import { MessageMapper } from '../codec/map-message.js';
+import type { Layout } from '../mapping/layout.js';
+import { MessageMapper } from '../mapping/map-message.js';
 import type { Pair } from '../pair/pair.js';
-import type { Entry, Message, Reading, ReadListeners, ReadOptions, Rejection } from './input.js';
-import { FORMAT_NAMES, openFile, type Messages } from './open-file.js';
+import type { Entry, Message, Messages, Reading, ReadListeners, ReadOptions, Rejection } from './input.js';
+import { FORMAT_NAMES, openFile } from './open-file.js';
 import { nameOf, readFailure } from './read-failure.js';
 
 export type { ReadListeners, ReadOptions, Rejection };

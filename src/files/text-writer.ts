@@ -1,9 +1,9 @@
-import type { Editor, LeftAlone } from '../codec/mend.js';
+import type { Editor, LeftAlone } from '../mapping/mend.js';
 import type { CleanedPair } from '../pair/finding.js';
 import type { Entry, Piece, Source } from './input.js';
 import { mendPiece } from './mend-piece.js';
 import { checkEncodable, OriginalText } from './original-text.js';
-import type { FormatWriter, Sink } from './write-back.js';
+import type { FormatWriter, Sink } from './format-writer.js';
 
 /** Writes JSON or XML back, from its pieces. */
 export async function openTextWriter(sink: Sink, source: Source): Promise<FormatWriter> {

@@ -1,31 +1,14 @@
 // The input again, different in its mended values and in nothing else.
-import type { LeftAlone } from '../codec/mend.js';
+import type { LeftAlone } from '../mapping/mend.js';
 import { L2gaError } from '../util/error.js';
 import type { CleanedPair } from '../pair/finding.js';
+import type { FormatWriter, Sink, WriteOptions } from './format-writer.js';
 import type { Entry, FileFormat, ReadOptions } from './input.js';
 import { FORMAT_NAMES, formatOfFile } from './open-file.js';
 import { openOutput, type Output } from './output.js';
 import { nameOf } from './read-failure.js';
 import { CsvWriter } from './table/csv-writer.js';
 import { openTextWriter } from './text-writer.js';
-
-export interface WriteOptions {
-  /** Absent for stdout. */
-  out?: string;
-  /** Leaves a cell that a spreadsheet would run as it is. */
-  verbatim?: boolean;
-}
-
-export type Sink = (chunk: string | Uint8Array) => Promise<void>;
-
-/** Is given every entry of its file, in order. */
-export interface FormatWriter {
-  /** Cells that gained an apostrophe. */
-  readonly guarded?: number;
-  write(entry: Entry, cleaned: CleanedPair | undefined): Promise<LeftAlone[]>;
-  finish(): Promise<void>;
-  close(): Promise<void>;
-}
 
 const BY_EXTENSION = new Map<string, FileFormat>([
   ['csv', 'csv'],

@@ -1,9 +1,9 @@
 import { unframe } from '../codec/avro.js';
 import { createUnwrapper, DELETED } from '../codec/change-event.js';
 import { createDecoder, decodeRefined, UnreadableFormat, type DecodeOptions } from '../codec/decode-message.js';
-import type { FieldMapping } from '../codec/field-mapping.js';
+import type { FieldMapping } from '../mapping/field-mapping.js';
 import type { MessageFormat } from '../codec/formats.js';
-import { createMapper } from '../codec/map-message.js';
+import { createMapper } from '../mapping/map-message.js';
 import { L2gaError } from '../util/error.js';
 import type { RefinedRecord } from '../pair/finding.js';
 import { identityOf, type Pair } from '../pair/pair.js';

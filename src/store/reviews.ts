@@ -1,8 +1,6 @@
 import type { Redis } from 'ioredis';
-import type { LabelledPair } from '../pair/labelled.js';
 import type { ReviewEntry } from '../review/answer.js';
 import { AnswerBook } from '../review/answer-book.js';
-import { checkedAnswers, labelledPairsOf } from '../review/labels.js';
 import { parseEntry } from '../review/stored-answer.js';
 import { redisKey } from './redis.js';
 
@@ -43,11 +41,6 @@ export class Reviews {
     const refreshed = this.#refreshing.then(() => this.#catchUp());
     this.#refreshing = refreshed.catch(() => {});
     return refreshed;
-  }
-
-  /** People's answers as a labelled sample. */
-  async labelled(): Promise<LabelledPair[]> {
-    return labelledPairsOf(checkedAnswers(await this.refresh()));
   }
 
   async #catchUp(): Promise<AnswerBook> {

@@ -1,7 +1,7 @@
 import avro from 'avsc';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { compileSchema, decodeAvro, frame } from '../../src/codec/avro.js';
-import type { FieldMapping } from '../../src/codec/field-mapping.js';
+import type { FieldMapping } from '../../src/mapping/field-mapping.js';
 import { createInputReader } from '../../src/kafka/pairs.js';
 import { startRegistry } from '../support/schema-registry.js';
 

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { KNOWN_LAYOUTS } from '../../src/codec/known-layouts.js';
+import { KNOWN_LAYOUTS } from '../../src/mapping/known-layouts.js';
 import { itemsOf, read, saved, writtenBack, type Changes } from './support.js';
 
 const table = /## Layouts[^]*?(\|[^]*?)\n\n/.exec(readFileSync('docs/files.md', 'utf8'))[1];

@@ -3,6 +3,7 @@ import type { Redis } from 'ioredis';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { answerApplier } from '../../src/review/apply.js';
 import { connectRedis } from '../../src/store/redis.js';
+import { checkedAnswers, labelledPairsOf } from '../../src/review/labels.js';
 import { Reviews } from '../../src/store/reviews.js';
 import { refined } from '../dashboard/records.js';
 import { fromLines, l2ga, saved, toLines } from '../files/support.js';
@@ -48,7 +49,9 @@ test('reads the reviews that format 1 stored, and a later answer can replace one
   for (const [command, key, ...values] of commands) await redis.call(command, `${pipeline}:${key}`, ...values);
   const reviews = new Reviews(redis, pipeline);
   expect(await isApplied(reviews)).toBe(false);
-  expect(await reviews.labelled()).toMatchObject([{ id: 'sku-1', truth: [{ slot: 'Ram', verdict: 'supported' }] }]);
+  expect(labelledPairsOf(checkedAnswers(reviews.book))).toMatchObject([
+    { id: 'sku-1', truth: [{ slot: 'Ram', verdict: 'supported' }] },
+  ]);
   await reviews.save([answerTo(wrong, 'withdrawn', { reviewer: 'unnamed' })]);
   expect([await isApplied(reviews), await isApplied(new Reviews(redis, pipeline))]).toEqual([true, true]);
 });

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { once } from 'node:events';
 import type { DeadLetter } from '../../kafka/dead-letter.js';
-import type { ReplayOutcome } from '../../worker/dead-letters.js';
+import type { ReplayOutcome } from '../../operations/dead-letters.js';
 import { defineCommand, EXIT, type CommandGroup } from '../command.js';
 import { custom, text, toggle } from '../setting.js';
 import { inputOptionsOf, inputSettings, kafkaSettings, kafkaSettingsOf, topicsOf } from '../settings/kafka.js';
@@ -22,7 +22,7 @@ const list = defineCommand({
   examples: ['l2ga dead-letters --since 6h', 'l2ga dead-letters --cause "not JSON" --json'],
   async run(values) {
     const { kafkaClient } = await import('../../kafka/client.js');
-    const { readDeadLetters } = await import('../../worker/dead-letters.js');
+    const { readDeadLetters } = await import('../../operations/dead-letters.js');
 
     const topics = topicsOf(values);
     let count = 0;
@@ -57,7 +57,7 @@ const replay = defineCommand({
   async run(values) {
     const { kafkaClient } = await import('../../kafka/client.js');
     const { createInputReader } = await import('../../kafka/pairs.js');
-    const { replayDeadLetters } = await import('../../worker/dead-letters.js');
+    const { replayDeadLetters } = await import('../../operations/dead-letters.js');
 
     const { pipeline, since, cause, dryRun } = values;
     const [topics, readInput] = [topicsOf(values), createInputReader(inputOptionsOf(values))];

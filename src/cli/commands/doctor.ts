@@ -31,7 +31,7 @@ export const doctor = defineCommand({
   examples: ['l2ga doctor', 'l2ga doctor --brokers localhost:9092 --redis redis://localhost:6379 --create-topics'],
   async run(values) {
     const { kafkaClient } = await import('../../kafka/client.js');
-    const { diagnose } = await import('../../worker/doctor/doctor.js');
+    const { diagnose } = await import('../../operations/doctor/doctor.js');
 
     useBackend(values);
     const { pipeline, model, modelStore, limit } = values;

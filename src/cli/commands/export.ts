@@ -1,6 +1,6 @@
-import type { Example } from '../../files/export/examples.js';
-import type { Manifest } from '../../files/export/export-corpus.js';
-import { CORPUS_FORMATS, DISAGREEING, type ExportOptions } from '../../files/export/options.js';
+import type { Example } from '../../export/examples.js';
+import type { Manifest } from '../../export/export-corpus.js';
+import { CORPUS_FORMATS, DISAGREEING, type ExportOptions } from '../../export/options.js';
 import { POLICIES } from '../../pair/finding.js';
 import type { Amending } from '../answers.js';
 import { defineCommand } from '../command.js';
@@ -75,7 +75,7 @@ export const exportCommand = defineCommand({
     const named = /\.(csv|jsonl)(\.gz)?$/i.exec(out ?? '')?.[1].toLowerCase();
     if (named && !format.endsWith(named) && format !== 'parallel')
       say(`Warning: ${out} will hold --format ${format}, despite its name`);
-    const { exportCorpus } = await import('../../files/export/export-corpus.js');
+    const { exportCorpus } = await import('../../export/export-corpus.js');
     const { amendingBy, readBook } = await import('../answers.js');
     const book = await readBook(values.reviews);
     const { amend, report } = book ? amendingBy(book, { options: { policy } }) : {};
@@ -90,7 +90,7 @@ export const exportCommand = defineCommand({
 
 async function* fromFiles(paths: string[], options: ExportOptions, amend?: Amending['amend']): AsyncGenerator<Example> {
   const { readCleaned } = await import('../../files/read-cleaned.js');
-  const { exampleOf } = await import('../../files/export/examples.js');
+  const { exampleOf } = await import('../../export/examples.js');
   for await (const cleaned of readCleaned(paths)) yield exampleOf(amend?.(cleaned) ?? cleaned, options);
 }
 
@@ -101,7 +101,7 @@ async function* fromTopic(
 ): AsyncGenerator<Example> {
   const { kafkaClient } = await import('../../kafka/client.js');
   const { readRefined } = await import('../../kafka/pairs.js');
-  const { latestExamples } = await import('../../files/export/latest.js');
+  const { latestExamples } = await import('../../export/latest.js');
   const topic = topicsOf(values).refined;
   say(`Reading the topic ${topic}`);
   yield* latestExamples(readRefined(kafkaClient(kafkaSettingsOf(values)), topic), options, amend);

@@ -1,4 +1,4 @@
-import type { Layout } from '../../codec/layout.js';
+import type { Layout } from '../../mapping/layout.js';
 import type { Rejection } from '../../files/input.js';
 import type { Survey } from '../../files/survey.js';
 import { defineCommand, EXIT } from '../command.js';

@@ -30,7 +30,7 @@ export const reprocess = defineCommand({
     if (since && until && since >= until) throw new L2gaError('usage', '--since must be before --until');
     const { kafkaClient } = await import('../../kafka/client.js');
     const { createInputReader } = await import('../../kafka/pairs.js');
-    const { reprocess } = await import('../../trainer/reprocess.js');
+    const { reprocess } = await import('../../operations/reprocess.js');
 
     const topics = topicsOf(values);
     const options = { pipeline, topics, dryRun, readInput: createInputReader(inputOptionsOf(values)) };

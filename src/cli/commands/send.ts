@@ -25,7 +25,7 @@ export const send = defineCommand({
     const { withAdmin } = await import('../../kafka/admin.js');
     const { kafkaClient } = await import('../../kafka/client.js');
     const { allTopics } = await import('../../kafka/names.js');
-    const { sendPairs } = await import('../../kafka/send-pairs.js');
+    const { sendPairs } = await import('../../operations/send-pairs.js');
     const { startProgress } = await import('../progress.js');
 
     const [kafka, topics, layout] = [kafkaClient(kafkaSettingsOf(values)), topicsOf(values), layoutOf(values)];

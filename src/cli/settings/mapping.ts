@@ -1,4 +1,4 @@
-import type { FieldMapping } from '../../codec/field-mapping.js';
+import type { FieldMapping } from '../../mapping/field-mapping.js';
 import { FILE_FORMATS, type ReadOptions } from '../../files/input.js';
 import { L2gaError } from '../../util/error.js';
 import { choice, list, text, type ValuesOf } from '../setting.js';

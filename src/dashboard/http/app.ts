@@ -1,6 +1,6 @@
 import type { Context, Hono } from 'hono';
 import { L2gaError } from '../../util/error.js';
-import { checkedAnswers } from '../../review/labels.js';
+import { checkedAnswers, labelledPairsOf } from '../../review/labels.js';
 import type { Reviews } from '../../store/reviews.js';
 import type { Queries } from '../live/queries.js';
 import type { Status } from '../live/status.js';
@@ -38,7 +38,9 @@ export function createApp({ queries, reviews, status, ...options }: AppOptions):
     context.json(await desk.queue(context.req.query(), wholeNumber(context, 'skip'))),
   );
   app.get('/api/precision', async (context) => context.json(precisionBySlot(checkedAnswers(await reviews.refresh()))));
-  app.get('/api/reviews.jsonl', async (context) => jsonLines(context, await reviews.labelled()));
+  app.get('/api/reviews.jsonl', async (context) =>
+    jsonLines(context, labelledPairsOf(checkedAnswers(await reviews.refresh()))),
+  );
   app.get('/api/answers.jsonl', async (context) => jsonLines(context, (await reviews.refresh()).entries));
   return app;
 }

@@ -1,9 +1,9 @@
-import type { Layout } from '../../codec/layout.js';
-import type { Editor } from '../../codec/mend.js';
-import { editLiteral, nodeAt } from '../../codec/notation/edit-literal.js';
-import { parseNode } from '../../codec/notation/literal.js';
+import type { Layout } from '../../mapping/layout.js';
+import type { Editor } from '../../mapping/mend.js';
+import { editLiteral, nodeAt } from '../../mapping/notation/edit-literal.js';
+import { parseNode } from '../../mapping/notation/literal.js';
 import { parseJson } from '../../codec/parse-json.js';
-import { locate } from '../../codec/paths.js';
+import { locate } from '../../mapping/paths.js';
 import type { Cutter, Fields } from '../input.js';
 
 /** A page is cut into its products, so that changing one costs no more than its own length. */

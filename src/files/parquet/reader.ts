@@ -1,8 +1,7 @@
-import { unwritable } from '../../codec/edit.js';
-import type { Editor } from '../../codec/mend.js';
+import { unwritable } from '../../mapping/edit.js';
+import type { Editor } from '../../mapping/mend.js';
 import { L2gaError, messageOf } from '../../util/error.js';
-import type { Cutter, Fields, Message, ReadListeners, ReadOptions } from '../input.js';
-import type { Messages } from '../open-file.js';
+import type { Cutter, Fields, Message, Messages, ReadListeners, ReadOptions } from '../input.js';
 import { openParquetFile, readRows } from './file.js';
 import { canRewrite, plainOf, withEdit } from './values.js';
 

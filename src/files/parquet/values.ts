@@ -1,8 +1,8 @@
 // Between values as Parquet stores them and as a record has them.
 import { isUtf8 } from 'node:buffer';
 import type { SchemaElement, SchemaTree } from 'hyparquet';
-import { childOf, HOLDS_NUMBER, isPlainNumber, NO_PLACE, unwritable } from '../../codec/edit.js';
-import type { Edit, NewValue, Step } from '../../codec/edit.js';
+import { childOf, HOLDS_NUMBER, isPlainNumber, NO_PLACE, unwritable } from '../../mapping/edit.js';
+import type { Edit, NewValue, Step } from '../../mapping/edit.js';
 import { isObject } from '../../pair/validate.js';
 import { isText } from './file.js';
 

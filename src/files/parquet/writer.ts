@@ -5,7 +5,7 @@ import { parquetWriteBuffer } from 'hyparquet-writer';
 import { L2gaError } from '../../util/error.js';
 import type { Fields, Piece, Source } from '../input.js';
 import { mendPiece } from '../mend-piece.js';
-import type { FormatWriter, Sink } from '../write-back.js';
+import type { FormatWriter, Sink } from '../format-writer.js';
 import { openParquetFile, readRows, storedSchema, type ParquetFile } from './file.js';
 import { chunksOf, footerBytes, MAGIC, moveChunk, readFooter, setChunks, type Chunk } from './footer.js';
 

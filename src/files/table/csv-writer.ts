@@ -1,12 +1,12 @@
 import iconv from 'iconv-lite';
-import { mend, type LeftAlone } from '../../codec/mend.js';
-import { formatBracketed } from '../../codec/notation/mr-string.js';
+import { mend, type LeftAlone } from '../../mapping/mend.js';
+import { formatBracketed } from '../../mapping/notation/mr-string.js';
 import { L2gaError } from '../../util/error.js';
 import type { CleanedPair } from '../../pair/finding.js';
 import { isFormula, isTextFormula } from '../csv.js';
 import type { Entry, Row } from '../input.js';
 import { checkEncodable, OriginalText } from '../original-text.js';
-import type { FormatWriter, Sink, WriteOptions } from '../write-back.js';
+import type { FormatWriter, Sink, WriteOptions } from '../format-writer.js';
 import { newLine, withCells } from './csv-line.js';
 import { lineEndOf, SEPARATOR_LINE } from './csv-reader.js';
 import { rowEditor } from './rows.js';

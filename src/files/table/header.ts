@@ -1,7 +1,7 @@
 // Which of a table's first rows is its header, and what its columns mean.
-import type { FieldMapping } from '../../codec/field-mapping.js';
-import { layoutOf, type Layout } from '../../codec/layout.js';
-import { keyOf, matcherOf } from '../../codec/paths.js';
+import type { FieldMapping } from '../../mapping/field-mapping.js';
+import { layoutOf, type Layout } from '../../mapping/layout.js';
+import { keyOf, matcherOf } from '../../mapping/paths.js';
 import { L2gaError } from '../../util/error.js';
 import { FILE_LIMITS } from '../limits.js';
 import { nearestHint } from '../nearest.js';

@@ -1,7 +1,7 @@
 // What CSV files and sheets share: from a row's cells to its pair, and from edits back to its cells.
-import { NO_PLACE, unwritable } from '../../codec/edit.js';
-import { mapRecord } from '../../codec/map-record.js';
-import type { Editor } from '../../codec/mend.js';
+import { NO_PLACE, unwritable } from '../../mapping/edit.js';
+import { mapRecord } from '../../mapping/map-record.js';
+import type { Editor } from '../../mapping/mend.js';
 import { L2gaError } from '../../util/error.js';
 import { isFormula, isTextFormula } from '../csv.js';
 import type { Entry, Reading, Row, Table } from '../input.js';

@@ -1,4 +1,4 @@
-import { looseName } from '../../codec/field-names.js';
+import { looseName } from '../../mapping/field-names.js';
 import { L2gaError } from '../../util/error.js';
 import type { Entry, Reading, ReadOptions, Table } from '../input.js';
 import { nearestHint } from '../nearest.js';

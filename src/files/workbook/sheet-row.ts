@@ -1,5 +1,5 @@
 // The XML of one row, with other values in some of its cells.
-import { HOLDS_NUMBER, isPlainNumber, spliced, unwritable } from '../../codec/edit.js';
+import { HOLDS_NUMBER, isPlainNumber, spliced, unwritable } from '../../mapping/edit.js';
 import { FILE_LIMITS } from '../limits.js';
 import { childNamed, escapedXml, parseElement, type XmlElement } from '../xml/elements.js';
 import type { Archive } from './archive.js';

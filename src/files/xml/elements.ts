@@ -1,6 +1,6 @@
 // XML as a stream of chosen elements, each with its exact text. The parser expands no entity but XML's own five.
 import { SaxesParser } from 'saxes';
-import { spliced, unwritable, type Span } from '../../codec/edit.js';
+import { spliced, unwritable, type Span } from '../../mapping/edit.js';
 import { L2gaError } from '../../util/error.js';
 import { LIMITS } from '../../pair/limits.js';
 import { FILE_LIMITS, tooLarge } from '../limits.js';

@@ -1,12 +1,11 @@
 // Product feeds in XML: Google Merchant's, as RSS or Atom, and any other with an element for each product.
-import { NO_PLACE, spliced, unwritable, type Edit, type NewValue, type Step } from '../../codec/edit.js';
-import { GOOGLE_MERCHANT } from '../../codec/known-layouts.js';
-import type { Editor } from '../../codec/mend.js';
-import { stepsOf } from '../../codec/paths.js';
+import { NO_PLACE, spliced, unwritable, type Edit, type NewValue, type Step } from '../../mapping/edit.js';
+import { GOOGLE_MERCHANT } from '../../mapping/known-layouts.js';
+import type { Editor } from '../../mapping/mend.js';
+import { stepsOf } from '../../mapping/paths.js';
 import { L2gaError } from '../../util/error.js';
-import { between, type Cutter, type Fields, type Message, type ReadOptions } from '../input.js';
+import { between, type Cutter, type Fields, type Message, type Messages, type ReadOptions } from '../input.js';
 import { nearestHint } from '../nearest.js';
-import type { Messages } from '../open-file.js';
 import { escapedXml, parseElement, withContent, xmlPieces, type XmlElement } from './elements.js';
 
 const PRODUCT_NAMES = ['item', 'entry', 'product', 'offer'];

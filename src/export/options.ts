@@ -1,4 +1,4 @@
-import type { Policy } from '../../pair/finding.js';
+import type { Policy } from '../pair/finding.js';
 
 export const CORPUS_FORMATS = ['jsonl', 'parallel', 'e2e-csv'] as const;
 export type CorpusFormat = (typeof CORPUS_FORMATS)[number];

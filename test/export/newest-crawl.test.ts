@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { Sample as Examples } from '../../src/dashboard/counts/sample.js';
-import { latestExamples } from '../../src/files/export/latest.js';
-import type { ExportOptions } from '../../src/files/export/options.js';
+import { latestExamples } from '../../src/export/latest.js';
+import type { ExportOptions } from '../../src/export/options.js';
 import type { Pair } from '../../src/pair/pair.js';
 import { Sample } from '../../src/store/sample.js';
 import { redisForTest } from '../store/support.js';
-import { cleanedWith } from './support.js';
+import { cleanedWith } from '../files/support.js';
 
 /** Each gives the texts that it keeps of these arrivals. */
 const KEEPERS: Record<string, (arrivals: Pair[]) => Promise<string[]>> = {

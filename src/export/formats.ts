@@ -1,6 +1,6 @@
-import { formatBracketed } from '../../codec/notation/mr-string.js';
-import type { Item } from '../../pair/pair.js';
-import { csvRow } from '../csv.js';
+import { formatBracketed } from '../mapping/notation/mr-string.js';
+import type { Item } from '../pair/pair.js';
+import { csvRow } from '../files/csv.js';
 import type { Example } from './examples.js';
 import type { CorpusFormat } from './options.js';
 

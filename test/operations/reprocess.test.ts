@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { createPipeline, produce, readAll } from '../support/topics.js';
-import { l2ga } from './support.js';
+import { l2ga } from '../trainer/support.js';
 
 test('chooses by time, source and model, and sends the pair as it was crawled', async () => {
   const { kafka, topics, flags } = await createPipeline({ partitions: 1 });

@@ -4,7 +4,7 @@ import type { Topics } from '../kafka/names.js';
 import type { InputReader } from '../kafka/pairs.js';
 import { readTopic } from '../kafka/read-topic.js';
 import type { KafkaRecord } from '../kafka/record.js';
-import { resend, type Resendable, type ResendOutcome } from '../kafka/resend.js';
+import { resend, type Resendable, type ResendOutcome } from './resend.js';
 
 export interface LetterFilter {
   /** Milliseconds since 1970. */

@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
-import { L2gaError } from '../../util/error.js';
-import { checkOutputs, openOutput, writeOutput, type Output } from '../output.js';
+import { L2gaError } from '../util/error.js';
+import { checkOutputs, openOutput, writeOutput, type Output } from '../files/output.js';
 import { filtered, mrKey, type Counts, type Example } from './examples.js';
 import { filesOf, type CorpusFile } from './formats.js';
 import { SPLITS, type ExportOptions, type Split } from './options.js';

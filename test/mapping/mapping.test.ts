@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import type { FieldMapping } from '../../src/codec/field-mapping.js';
-import { createMapper } from '../../src/codec/map-message.js';
+import type { FieldMapping } from '../../src/mapping/field-mapping.js';
+import { createMapper } from '../../src/mapping/map-message.js';
 import { parseJson } from '../../src/codec/parse-json.js';
 import { LIMITS } from '../../src/pair/limits.js';
 import { validatePair } from '../../src/pair/validate.js';

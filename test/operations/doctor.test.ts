@@ -8,7 +8,7 @@ import { startRegistry } from '../support/schema-registry.js';
 import { freePort } from '../support/server.js';
 import { testBrokers, testRedis, uniquePipeline } from '../support/services.js';
 import { configure, createPipeline, produce } from '../support/topics.js';
-import { json, l2ga, lagOf, pairNamed, scratchFolder } from './set-up.js';
+import { json, l2ga, lagOf, pairNamed, scratchFolder } from '../worker/set-up.js';
 
 test('with no broker at all, doctor names the backend, checks a model and succeeds', async () => {
   const args = ['doctor', '--backend', 'wasm', '--model', await sampleModelPath()];

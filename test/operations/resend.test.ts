@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { originHeader } from '../../src/kafka/crawl-order.js';
 import { createInputReader } from '../../src/kafka/pairs.js';
 import type { KafkaRecord } from '../../src/kafka/record.js';
-import { resend } from '../../src/kafka/resend.js';
+import { resend } from '../../src/operations/resend.js';
 import type { Pair } from '../../src/pair/pair.js';
 import { createPipeline, kafkajsOf, produce, readAll } from '../support/topics.js';
 

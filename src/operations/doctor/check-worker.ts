@@ -3,9 +3,9 @@ import type { KafkaAdmin } from '../../kafka/admin.js';
 import { LEAST_LETTER_BYTES } from '../../kafka/dead-letter.js';
 import { allTopics, groupOf } from '../../kafka/names.js';
 import { Producer } from '../../kafka/producer.js';
-import { Delivery } from '../delivery.js';
-import type { KafkaCheckOptions } from './check-kafka.js';
+import { Delivery } from '../../worker/delivery.js';
 import { caught, counted, type Diagnoses, type Diagnosis } from './diagnosis.js';
+import type { KafkaCheckOptions } from './options.js';
 
 /** Whatever a worker with the same settings and login would stop at, or wait on for ever. */
 export async function* checkWorker(admin: KafkaAdmin, options: KafkaCheckOptions): Diagnoses {

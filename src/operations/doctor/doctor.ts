@@ -1,9 +1,10 @@
 import { ModelStore } from '../../store/model-store.js';
 import type { RedisSettings } from '../../store/redis.js';
-import { checkKafka, type KafkaCheckOptions } from './check-kafka.js';
+import { checkKafka } from './check-kafka.js';
 import { checkMachine } from './check-machine.js';
 import { checkRedis, checkStore } from './check-store.js';
 import { caught, type Diagnoses } from './diagnosis.js';
+import type { KafkaCheckOptions } from './options.js';
 
 /** What is absent is not checked. */
 export interface DoctorOptions {

@@ -4,9 +4,18 @@ import type { Item } from '../pair/pair.js';
 import { NO_PLACE, unwritable, type Edit } from './edit.js';
 import { looseName } from './field-names.js';
 import type { KnownLayout } from './known-layouts.js';
-import type { Draft } from './mend.js';
+import type { Layout } from './layout.js';
 import type { Opening, Spot } from './trail.js';
 import { isSameUnit, quantityOf, spelledLike, symbolOf, unitInName } from './unit-codes.js';
+
+/** Where a record holds its items, and where it has room for more. */
+export interface MappedRecord {
+  layout: Layout;
+  spots: Spot[];
+  /** The spots that hold an item, in the MR's order. */
+  items: Spot[];
+  openings: Opening[];
+}
 
 export interface Plan {
   edits: Edit[];
@@ -16,14 +25,14 @@ export interface Plan {
 }
 
 /** Making a plan throws an `unwritable` L2gaError if it can't work. */
-export function plansFor({ item, slot, tableValue, textValue }: Finding, draft: Draft): (() => Plan)[] {
+export function plansFor({ item, slot, tableValue, textValue }: Finding, draft: MappedRecord): (() => Plan)[] {
   if (item === null) return textValue === null ? [] : additions({ slot, value: textValue }, draft);
   const spot = draft.items.at(item);
   if (!spot || spot.value !== tableValue?.trim()) return [];
   return [() => (textValue === null ? removal(spot) : replacement(spot, textValue, draft.layout.known))];
 }
 
-function additions(item: Item, { spots, openings, layout: { known } }: Draft): (() => Plan)[] {
+function additions(item: Item, { spots, openings, layout: { known } }: MappedRecord): (() => Plan)[] {
   const isOwn = ({ slot }: Spot | Opening): boolean => looseName(slot) === looseName(item.slot);
   const own = spots.filter(isOwn);
   const empty = own.filter(({ value }) => value === '');

@@ -1,9 +1,9 @@
 // From cleaned pairs to the examples of a corpus.
 import { createHash } from 'node:crypto';
-import { DEFAULT_THRESHOLDS } from '../../clean/options.js';
-import { isAcceptedInReview, reapply } from '../../clean/refine.js';
-import type { CleanedPair, Finding } from '../../pair/finding.js';
-import type { Item } from '../../pair/pair.js';
+import { DEFAULT_THRESHOLDS } from '../clean/options.js';
+import { isAcceptedInReview, reapply } from '../clean/refine.js';
+import type { CleanedPair, Finding } from '../pair/finding.js';
+import type { Item } from '../pair/pair.js';
 import type { ExportOptions } from './options.js';
 
 export interface Example {

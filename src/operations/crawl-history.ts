@@ -1,8 +1,8 @@
 import { L2gaError } from '../util/error.js';
 import type { RefinedRecord } from '../pair/finding.js';
 import { identityOf, type Pair } from '../pair/pair.js';
-import { withAdmin } from './admin.js';
-import type { KafkaClient } from './client.js';
+import { withAdmin } from '../kafka/admin.js';
+import type { KafkaClient } from '../kafka/client.js';
 import {
   FIRST_SEEN_HEADER,
   firstArrival,
@@ -10,11 +10,11 @@ import {
   originOf,
   type Sighting,
   type Standing,
-} from './crawl-order.js';
-import type { Topics } from './names.js';
-import { pairRecord, readRefined, type InputReader } from './pairs.js';
-import { readTopic } from './read-topic.js';
-import { offsetAfter, type Headers, type KafkaRecord, type OutgoingRecord, type Position } from './record.js';
+} from '../kafka/crawl-order.js';
+import type { Topics } from '../kafka/names.js';
+import { pairRecord, readRefined, type InputReader } from '../kafka/pairs.js';
+import { readTopic } from '../kafka/read-topic.js';
+import { offsetAfter, type Headers, type KafkaRecord, type OutgoingRecord, type Position } from '../kafka/record.js';
 
 /** A message to put on the input topic again. */
 export interface Resendable {

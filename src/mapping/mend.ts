@@ -6,8 +6,7 @@ import { NO_PLACE, type Edit } from './edit.js';
 import type { Layout } from './layout.js';
 import { placesIn } from './map-record.js';
 import { outermost, type Notation } from './notation/edit-text.js';
-import { plansFor, type Plan } from './plans.js';
-import type { Spot } from './trail.js';
+import { plansFor, type MappedRecord, type Plan } from './plans.js';
 
 /** How one format reads and changes a record, which it holds as an `S`: a row's cells, a line of JSON. */
 export interface Editor<S> {
@@ -49,12 +48,10 @@ export function mend<S>(source: S, editor: Editor<S>, findings: readonly Finding
   return { mended: draft.source, leftAlone };
 }
 
-export type Draft<S = unknown> = ReturnType<Editor<S>['read']> &
-  ReturnType<typeof placesIn> & {
-    source: S;
-    /** The spots that hold an item, in the MR's order. */
-    items: Spot[];
-  };
+interface Draft<S = unknown> extends MappedRecord {
+  source: S;
+  record: Record<string, unknown>;
+}
 
 function draftOf<S>(source: S, editor: Editor<S>): Draft<S> {
   const { record, layout } = editor.read(source);

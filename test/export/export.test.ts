@@ -2,14 +2,14 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { createMapper } from '../../src/codec/map-message.js';
-import { exampleOf } from '../../src/files/export/examples.js';
-import { exportCorpus } from '../../src/files/export/export-corpus.js';
-import { linearise } from '../../src/files/export/formats.js';
-import type { ExportOptions } from '../../src/files/export/options.js';
+import { createMapper } from '../../src/mapping/map-message.js';
+import { exampleOf } from '../../src/export/examples.js';
+import { exportCorpus } from '../../src/export/export-corpus.js';
+import { linearise } from '../../src/export/formats.js';
+import type { ExportOptions } from '../../src/export/options.js';
 import type { CleanedPair } from '../../src/pair/finding.js';
 import { createPipeline, produce } from '../support/topics.js';
-import { cleanedWith, fromLines, l2ga, saved, scratchFolder, toLines } from './support.js';
+import { cleanedWith, fromLines, l2ga, saved, scratchFolder, toLines } from '../files/support.js';
 
 const DEFAULTS: ExportOptions = {
   format: 'jsonl',

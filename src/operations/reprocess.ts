@@ -1,8 +1,8 @@
 import { withAdmin } from '../kafka/admin.js';
 import type { KafkaClient } from '../kafka/client.js';
-import { originalOf } from '../kafka/crawl-history.js';
+import { originalOf } from './crawl-history.js';
 import { readRefined } from '../kafka/pairs.js';
-import { resend, type Resendable, type ResendOptions, type ResendOutcome } from '../kafka/resend.js';
+import { resend, type Resendable, type ResendOptions, type ResendOutcome } from './resend.js';
 import type { RefinedRecord } from '../pair/finding.js';
 
 /** A record must meet every condition that is given. Times are milliseconds since 1970, compared with `cleanedAt`. */

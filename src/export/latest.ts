@@ -1,6 +1,6 @@
-import { compareCrawls, crawlTimeOf } from '../../pair/crawl.js';
-import type { RefinedRecord } from '../../pair/finding.js';
-import { identityOf } from '../../pair/pair.js';
+import { compareCrawls, crawlTimeOf } from '../pair/crawl.js';
+import type { RefinedRecord } from '../pair/finding.js';
+import { identityOf } from '../pair/pair.js';
 import { exampleOf, type Example } from './examples.js';
 import type { ExportOptions } from './options.js';
 

@@ -2,10 +2,10 @@ import { Readable } from 'node:stream';
 import { createEncoder, type EncodeOptions } from '../codec/encode-message.js';
 import { L2gaError } from '../util/error.js';
 import { identityOf, type Pair } from '../pair/pair.js';
-import type { KafkaClient } from './client.js';
-import { formatHeader } from './pairs.js';
-import { Producer } from './producer.js';
-import { sizeOf, type OutgoingRecord } from './record.js';
+import type { KafkaClient } from '../kafka/client.js';
+import { formatHeader } from '../kafka/pairs.js';
+import { Producer } from '../kafka/producer.js';
+import { sizeOf, type OutgoingRecord } from '../kafka/record.js';
 
 export interface SendOptions extends EncodeOptions {
   onTooLarge(pair: Pair, reason: string): void;

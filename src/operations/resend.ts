@@ -1,6 +1,6 @@
-import type { KafkaClient } from './client.js';
+import type { KafkaClient } from '../kafka/client.js';
 import { CrawlHistory, type HistorySources, type Resendable } from './crawl-history.js';
-import { describeTopics, Producer } from './producer.js';
+import { describeTopics, Producer } from '../kafka/producer.js';
 
 export type { Resendable };
 

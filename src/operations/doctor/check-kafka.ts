@@ -1,27 +1,12 @@
-import type { MessageFormat } from '../../codec/formats.js';
 import { SchemaRegistry, type RegistrySettings } from '../../codec/schema-registry.js';
-import { KafkaAdmin, type TopicLayout } from '../../kafka/admin.js';
-import type { KafkaClient } from '../../kafka/client.js';
-import { allTopics, type Topics } from '../../kafka/names.js';
-import { createInputReader, type InputOptions } from '../../kafka/pairs.js';
+import { KafkaAdmin } from '../../kafka/admin.js';
+import { allTopics } from '../../kafka/names.js';
+import { createInputReader } from '../../kafka/pairs.js';
 import { readTopic } from '../../kafka/read-topic.js';
 import type { Pair } from '../../pair/pair.js';
-import type { Guarantee } from '../delivery.js';
 import { checkWorker } from './check-worker.js';
 import { caught, counted, type Diagnoses, type Diagnosis } from './diagnosis.js';
-
-export interface KafkaCheckOptions {
-  kafka: KafkaClient;
-  pipeline: string;
-  topics: Topics;
-  createTopics?: TopicLayout;
-  guarantee: Guarantee;
-  sessionTimeoutMs: number;
-  input: InputOptions;
-  outputFormat: MessageFormat;
-  /** How many input records to show. */
-  limit: number;
-}
+import type { KafkaCheckOptions } from './options.js';
 
 /** It joins no group and commits nothing. */
 export async function* checkKafka(options: KafkaCheckOptions): Diagnoses {
