@@ -32,28 +32,28 @@ export function editedExamples(
 ): Edits {
   const edits: Edits = { planted: [], miscut: [], decoyed: [], hedged: [] };
   const plain = items.filter(
-    ({ item, mention, context, slot }, i) =>
-      stated[i] && mention && hasValueOf(mention.places[0], item.cell) && context.cellsOf(slot).length === 1,
+    ({ current, mention, context, slot }, i) =>
+      stated[i] && mention && hasValueOf(mention.places[0], current.item) && context.itemsOf(slot).length === 1,
   );
   if (!plain.length) return edits;
   const original = pick(plain, random);
   const { context, slot } = original;
-  const { cell } = original.item;
+  const { item } = original.current;
   const ask = (text: string, mr: Item[]): Questions => questionsAbout({ ...pair, text, mr }, model, context.pair.fold);
   const restoring = ({ changes }: Questions): Question[] =>
-    changes.filter((each) => each.slot === slot && hasValueOf(each.mention.places[0], cell));
+    changes.filter((each) => each.slot === slot && hasValueOf(each.mention.places[0], item));
 
-  const other = random() < 0.5 && !slot.data.multiValued ? pick(valuesOf(cell.item.slot), random) : undefined;
+  const other = random() < 0.5 && !slot.data.multiValued ? pick(valuesOf(item.raw.slot), random) : undefined;
   const otherWords = other ? model.aligner.lexicon.parser.value(other.value).words : [];
   const isSwapped =
     other &&
-    slot.relation(otherWords, cell.value.words) !== 'related' &&
-    other.value !== cell.item.value &&
-    !slot.choice;
-  const faulty = pair.mr.flatMap((item) => (item !== cell.item ? [item] : isSwapped ? [other] : []));
+    slot.relation(otherWords, item.value.words) !== 'related' &&
+    other.value !== item.raw.value &&
+    !slot.classifier;
+  const faulty = pair.mr.flatMap((each) => (each !== item.raw ? [each] : isSwapped ? [other] : []));
   const planted = ask(context.pair.text, faulty);
   // The text may happen to state the swapped value too.
-  if (planted.items.some((each) => each.slot === slot && each.item.cell.matches[0]?.coverage === 1)) return edits;
+  if (planted.items.some((each) => each.slot === slot && each.current.item.matches[0]?.coverage === 1)) return edits;
   edits.planted = restoring(planted).map((question) => ({ question, answer: 1 }));
 
   const [place] = original.mention.places;
@@ -65,16 +65,16 @@ export function editedExamples(
   }: Question): boolean =>
     its === slot &&
     overlaps(other, place) &&
-    !hasValueOf(other, cell) &&
+    !hasValueOf(other, item) &&
     3 * Math.min(lengthOf(other), lengthOf(place)) < 2 * Math.max(lengthOf(other), lengthOf(place));
-  if (original.item.match?.fit === 'exact' && !cell.value.members.length && !slot.choice)
+  if (original.current.match?.fit === 'exact' && !item.value.members.length && !slot.classifier)
     edits.miscut = planted.changes.filter(isFragment).map((question) => ({ question, answer: 0 }));
 
-  const decoy = slot.data.multiValued ? undefined : pick(decoysFor(original, valuesOf(cell.item.slot), model), random);
+  const decoy = slot.data.multiValued ? undefined : pick(decoysFor(original, valuesOf(item.raw.slot), model), random);
   if (decoy !== undefined) {
     const questions = ask(
       context.pair.text,
-      pair.mr.map((item) => (item === cell.item ? { ...item, value: decoy } : item)),
+      pair.mr.map((each) => (each === item.raw ? { ...each, value: decoy } : each)),
     );
     edits.decoyed = [
       ...restoring(questions).map((question) => ({ question, answer: 1 })),
@@ -101,30 +101,30 @@ export function appendedExamples(
   random: Random,
 ): Example[] {
   const silent = items.filter(
-    ({ item: { cell }, context, slot, mentions }, i) =>
+    ({ current: { item }, context, slot, mentions }, i) =>
       stated[i] === false &&
       slot.data.pairs >= 10 &&
-      context.cellsOf(slot).length === 1 &&
-      !cell.value.members.length &&
-      cell.value.words.length <= 4 &&
-      !(mentions[0]?.promise > 0.3),
+      context.itemsOf(slot).length === 1 &&
+      !item.value.members.length &&
+      item.value.words.length <= 4 &&
+      !(mentions[0]?.roughScore > 0.3),
   );
   if (!silent.length) return [];
-  const { item, context, slot } = pick(silent, random);
-  const { cell } = item;
+  const { current, context, slot } = pick(silent, random);
+  const { item } = current;
   // Half of the time it is a value that no table has had.
-  const isWords = cell.value.truth === undefined && cell.value.words.every(({ term }) => term.kind === 'word');
+  const isWords = item.value.truth === undefined && item.value.words.every(({ term }) => term.kind === 'word');
   const value =
     isWords && random() < 0.5
-      ? cell.item.value.replace(/\p{L}{3,}/gu, (word) => word[0] + [...word.slice(1)].reverse().join(''))
-      : cell.item.value;
-  const text = `${context.pair.text}${pick(['\n', '. ', ' | '], random)}${cell.item.slot}: ${value}${pick(['', '.', '\n'], random)}`;
+      ? item.raw.value.replace(/\p{L}{3,}/gu, (word) => word[0] + [...word.slice(1)].reverse().join(''))
+      : item.raw.value;
+  const text = `${context.pair.text}${pick(['\n', '. ', ' | '], random)}${item.raw.slot}: ${value}${pick(['', '.', '\n'], random)}`;
   const { changes } = questionsAbout(
-    { ...pair, text, mr: pair.mr.filter((each) => each !== cell.item) },
+    { ...pair, text, mr: pair.mr.filter((each) => each !== item.raw) },
     model,
     context.pair.fold,
   );
-  const wanted = model.aligner.lexicon.parser.cell({ ...cell.item, value });
+  const wanted = model.aligner.lexicon.parser.item({ ...item.raw, value });
   return changes
     .filter((each) => each.slot === slot && each.mention.places[0].from >= context.pair.words.length)
     .map((question) => ({ question, answer: Number(hasValueOf(question.mention.places[0], wanted)) }));
@@ -141,16 +141,16 @@ export function renamedExamples({ pair, stated }: Labelled, model: OpenModel, ra
 }
 
 /** Wrong values that matching is likely to find: the amounts of the table's other slots, and near misses. */
-function decoysFor({ context, slot, item: { cell } }: Question, usual: Item[], model: OpenModel): string[] {
+function decoysFor({ context, slot, current: { item } }: Question, usual: Item[], model: OpenModel): string[] {
   const { parser } = model.aligner.lexicon;
-  if (cell.value.members.length || cell.value.truth !== undefined) return [];
+  if (item.value.members.length || item.value.truth !== undefined) return [];
   const known = [...new Set(usual.map(({ value }) => value))].map((value) => parser.value(value));
-  const borrowed = context.pair.cells.filter(
+  const borrowed = context.pair.items.filter(
     ({ slot: other, value, matches }) =>
       matches.length &&
       !slot.data.sharesWordsWith.includes(other) &&
       known.some(({ hash }) => hash === value.hash) &&
-      slot.relation(value.words, cell.value.words) === 'unrelated',
+      slot.relation(value.words, item.value.words) === 'unrelated',
   );
   if (borrowed.length) return borrowed.map(({ value }) => value.text);
   const hasNumber = ({ words }: Value): boolean => words.some(({ term }) => term.kind === 'number');
@@ -159,22 +159,22 @@ function decoysFor({ context, slot, item: { cell } }: Question, usual: Item[], m
       (value) =>
         !value.members.length &&
         hasNumber(value) &&
-        hasNumber(cell.value) &&
-        value.words.length === cell.value.words.length,
+        hasNumber(item.value) &&
+        value.words.length === item.value.words.length,
     )
     .filter(
       ({ words }) =>
-        slot.relation(words, cell.value.words) === 'rival' && !wholeMatches(words, context.pair.words).length,
+        slot.relation(words, item.value.words) === 'rival' && !wholeMatches(words, context.pair.words).length,
     )
     .map(({ text }) => text);
 }
 
 /** The text with a hedge at each place that states the value. A slot whose values are often hedged is left alone. */
-function hedged({ context, statistics, slot, item, mention }: Question, random: Random): string | undefined {
+function hedged({ context, statistics, slot, current, mention }: Question, random: Random): string | undefined {
   const { pair, lexicon } = context;
   const { words } = pair;
   const isPlain =
-    item.cell.value.truth === undefined && !item.cell.value.members.length && !mention.places[0].paraphrase;
+    current.item.value.truth === undefined && !current.item.value.members.length && !mention.places[0].paraphrase;
   if (!isPlain || mention.places.length > 2 || statistics.profileOf(slot).hedgedShare > 0.15) return undefined;
   const isAmount = words[mention.places[0].from].term.kind === 'number';
   const kind = pick(

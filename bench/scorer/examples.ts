@@ -20,13 +20,13 @@ export function questionsAbout(pair: Pair, { aligner, readPair }: OpenModel, fol
   return readPair(parsed, aligner.align([parsed])[0]);
 }
 
-export function changeOf({ kind, context, slot, item, mention }: Question): Change {
-  const cell = kind === 'replace' ? item?.cell : undefined;
+export function changeOf({ kind, context, slot, current, mention }: Question): Change {
+  const item = kind === 'replace' ? current?.item : undefined;
   return {
-    slot: cell?.item.slot ?? slot.data.name,
-    item: cell ? context.pair.cells.indexOf(cell) : null,
-    verdict: cell ? 'contradicted' : 'missing',
-    tableValue: cell?.item.value ?? null,
+    slot: item?.raw.slot ?? slot.data.name,
+    item: item ? context.pair.items.indexOf(item) : null,
+    verdict: item ? 'contradicted' : 'missing',
+    tableValue: item?.raw.value ?? null,
     textValue: spellingOf(mention, context),
   };
 }

@@ -3,8 +3,8 @@ import type { Token, Tokenized } from '../text/tokens.js';
 
 export const NO_SLOT = -1;
 
-/** Lower chances are not kept. Features level off there, so the cut makes no step in a confidence. */
-export const LEAST_CHANCE = 0.002;
+/** Lower probabilities are not kept. Features level off there, so the cut makes no step in a confidence. */
+export const LEAST_PROBABILITY = 0.002;
 
 export interface Span extends Range {
   slot: number;
@@ -15,54 +15,56 @@ export class Alignment {
   /** The slot of each token on the best path. */
   readonly path: number[];
   /** For each token, its possible slots and their marginals, in turn. */
-  private readonly chances: (number[] | undefined)[];
+  private readonly probabilities: (number[] | undefined)[];
   private readonly tokens: Token[];
   private readonly words: Token[];
 
-  /** Only the global model `hasChances`. */
+  /** Only the global model `hasMarginals`. */
   constructor(
     { tokens, words }: Tokenized,
-    readonly hasChances = false,
+    readonly hasMarginals = false,
   ) {
     this.path = new Array<number>(tokens.length).fill(NO_SLOT);
-    this.chances = new Array<undefined>(tokens.length);
+    this.probabilities = new Array<undefined>(tokens.length);
     this.tokens = tokens;
     this.words = words;
   }
 
-  note(token: number, slot: number, chance: number): void {
-    if (slot !== NO_SLOT && chance >= LEAST_CHANCE) (this.chances[token] ??= []).push(slot, chance);
+  note(token: number, slot: number, probability: number): void {
+    if (slot !== NO_SLOT && probability >= LEAST_PROBABILITY)
+      (this.probabilities[token] ??= []).push(slot, probability);
   }
 
   slotAt(word: number): number {
     return this.path[this.words[word].index];
   }
 
-  chanceAt(word: number, slot: number): number {
-    const chances = this.chances[this.words[word].index];
-    if (chances) for (let i = 0; i < chances.length; i += 2) if (chances[i] === slot) return chances[i + 1];
+  probabilityAt(word: number, slot: number): number {
+    const probabilities = this.probabilities[this.words[word].index];
+    if (probabilities)
+      for (let i = 0; i < probabilities.length; i += 2) if (probabilities[i] === slot) return probabilities[i + 1];
     return 0;
   }
 
-  /** The highest chance that a word of the range states the slot. */
+  /** The highest probability that a word of the range states the slot. */
   peak({ from, to }: Range, slot: number): number {
     let peak = 0;
-    for (let word = from; word < to; word++) peak = Math.max(peak, this.chanceAt(word, slot));
+    for (let word = from; word < to; word++) peak = Math.max(peak, this.probabilityAt(word, slot));
     return peak;
   }
 
   mean({ from, to }: Range, slot: number): number {
     let sum = 0;
-    for (let word = from; word < to; word++) sum += this.chanceAt(word, slot);
+    for (let word = from; word < to; word++) sum += this.probabilityAt(word, slot);
     return sum / (to - from);
   }
 
-  /** The chance, on average, that a word of the range states some other slot. */
+  /** The probability, on average, that a word of the range states some other slot. */
   elsewhere({ from, to }: Range, slot: number): number {
     let sum = 0;
     for (let word = from; word < to; word++) {
-      const chances = this.chances[this.words[word].index] ?? [];
-      for (let i = 0; i < chances.length; i += 2) if (chances[i] !== slot) sum += chances[i + 1];
+      const probabilities = this.probabilities[this.words[word].index] ?? [];
+      for (let i = 0; i < probabilities.length; i += 2) if (probabilities[i] !== slot) sum += probabilities[i + 1];
     }
     return sum / (to - from);
   }
@@ -88,15 +90,15 @@ export class Alignment {
     return spans;
   }
 
-  /** For each slot, the runs of words in one clause that have at least the chance `least` of stating it. */
+  /** For each slot, the runs of words in one clause that have at least the probability `least` of stating it. */
   possibleSpans(least: number): Span[] {
     const spans: Span[] = [];
     const open = new Map<number, Span>();
     this.words.forEach(({ index, clause }, word) => {
-      const chances = this.chances[index] ?? [];
-      for (let i = 0; i < chances.length; i += 2) {
-        if (chances[i + 1] < least) continue;
-        const [slot, last] = [chances[i], open.get(chances[i])];
+      const probabilities = this.probabilities[index] ?? [];
+      for (let i = 0; i < probabilities.length; i += 2) {
+        if (probabilities[i + 1] < least) continue;
+        const [slot, last] = [probabilities[i], open.get(probabilities[i])];
         const goesOn = last?.to === word && (this.words[word - 1].clause === clause || this.isListedOn(word, slot));
         if (goesOn) last.to++;
         else open.set(slot, (spans[spans.length] = { slot, from: word, to: word + 1 }));

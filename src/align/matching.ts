@@ -1,14 +1,14 @@
 import { lengthOf, type Range } from '../text/compare.js';
 import { initialMatches, type Match, partialMatches, totalMatches, wholeMatches } from '../text/search.js';
-import type { Cell, ParsedPair, Value } from './parse.js';
+import type { ParsedItem, ParsedPair, Value } from './parse.js';
 
 /** How much a word tells: the rarer in texts, the more. */
 export type WordWeight = (key: string) => number;
 
 const isExact = ({ fit }: Match): boolean => fit === 'exact';
 
-/** Where the text spells the cell's value: the exact places if there are any, else the next best. */
-export function matchCell({ value, name }: Cell, { words, tokens }: ParsedPair, weightOf: WordWeight): Match[] {
+/** Where the text spells the item's value: the exact places if there are any, else the next best. */
+export function matchItem({ value, name }: ParsedItem, { words, tokens }: ParsedPair, weightOf: WordWeight): Match[] {
   // A yes or no is stated by naming the slot.
   if (value.truth !== undefined) {
     const content = name.words.filter(({ term }) => !term.isStopword);

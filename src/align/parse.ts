@@ -40,8 +40,8 @@ export interface SlotName {
 }
 
 /** An item of an MR, ready to be compared with the text. */
-export interface Cell {
-  item: Item;
+export interface ParsedItem {
+  raw: Item;
   name: SlotName;
   value: Value;
   /** Its place among the lexicon's slots; -1 for one that training never saw. */
@@ -50,7 +50,7 @@ export interface Cell {
 }
 
 export interface ParsedPair extends Tokenized {
-  cells: Cell[];
+  items: ParsedItem[];
   /** Folded, so that `Lanterns` is `lanterns`. */
   category: string | undefined;
   hedges: Hedges;
@@ -98,14 +98,14 @@ export class Parser {
     return {
       ...tokenized,
       category: category === undefined ? undefined : foldCategory(category),
-      cells: mr.map((item) => this.cell(item)),
+      items: mr.map((item) => this.item(item)),
       hedges: new Hedges(tokenized, this.hedgeWords),
       fold: hashOf(tokenized.text) % FOLDS,
     };
   }
 
-  cell(item: Item): Cell {
-    return { item, name: this.name(item.slot), value: this.value(item.value), slot: -1, matches: [] };
+  item(raw: Item): ParsedItem {
+    return { raw, name: this.name(raw.slot), value: this.value(raw.value), slot: -1, matches: [] };
   }
 
   value(text: string): Value {
@@ -147,7 +147,7 @@ function foldName(slot: string): string {
 
 export const foldCategory = (category: string): string => foldName(fold(category));
 
-/** The values that a cell holds. */
-export function valuesIn({ value }: Cell): Value[] {
+/** The values that an item holds. */
+export function valuesIn({ value }: ParsedItem): Value[] {
   return value.members.length ? value.members : [value];
 }

@@ -23,10 +23,10 @@ function blank({ tokens }: ParsedPair): PseudoLabels {
 
 /** The paper's: exact matches are fixed, stopwords are NULL, and other words are unknown, or NULL if `distant`. */
 export function exactLabels(pair: ParsedPair, distant: boolean): PseudoLabels {
-  const { words, cells } = pair;
+  const { words, items } = pair;
   const labels = blank(pair);
   for (const { term, index } of words) labels.isUnknown[index] = !distant && !term.isStopword;
-  const claims = cells.flatMap(({ slot, name, value }) =>
+  const claims = items.flatMap(({ slot, name, value }) =>
     wholeMatches((value.truth === undefined ? value : name).words, words).map((match) => ({
       ...match,
       slot,
@@ -47,13 +47,13 @@ export function fixedLabels(pair: ParsedPair, path: readonly number[]): PseudoLa
 
 /** Ours: values are matched by meaning, the corpus's paraphrases count, and a slot that is stated once is closed. */
 export function informedLabels(pair: ParsedPair, lexicon: Lexicon): PseudoLabels {
-  const { words, tokens, cells } = pair;
+  const { words, tokens, items } = pair;
   const labels = blank(pair);
   const anchors = lexicon.anchors(pair);
   const firm = anchors.filter(({ isFirm }) => isFirm);
   labels.closed = firm.map(({ slot }) => slot).filter((slot) => !lexicon.slots[slot].data.multiValued);
   const isOpen = (slot: number): boolean => !labels.closed.includes(slot);
-  const isListed = (slot: number): boolean => cells.some((cell) => cell.slot === slot);
+  const isListed = (slot: number): boolean => items.some((item) => item.slot === slot);
   const each = (from: number, to: number, visit: (token: number) => void): void => {
     for (let token = words[from].index; token <= words[to - 1].index; token++) visit(token);
   };
@@ -92,10 +92,10 @@ export function informedLabels(pair: ParsedPair, lexicon: Lexicon): PseudoLabels
     )
       continue;
     const isAmbiguous =
-      to - from === 1 && standsAlone(from) && lexicon.slots[phrase.slot].choice && isListed(phrase.slot);
+      to - from === 1 && standsAlone(from) && lexicon.slots[phrase.slot].classifier && isListed(phrase.slot);
     each(from, to, (token) => (!isFixed[token] || isAmbiguous) && allow(token, phrase.slot));
   }
-  for (const { from, to, slots, isSure } of lexicon.cuesIn(pair)) {
+  for (const { from, to, slots, isSure } of lexicon.triggersIn(pair)) {
     const awaited = slots.filter((slot) => isOpen(slot) && isListed(slot));
     for (let at = from; at < to; at++) {
       const { index } = words[at];
@@ -112,12 +112,12 @@ export function informedLabels(pair: ParsedPair, lexicon: Lexicon): PseudoLabels
  */
 export function withDecoys(pair: ParsedPair, lexicon: Lexicon, share: number, random: Random): ParsedPair {
   const hits = lexicon.phrases.hits(pair.words).filter(({ phrase }) => phrase.spelling && phrase.agreed);
-  const cells = pair.cells.map((cell) => {
+  const items = pair.items.map((item) => {
     const others = hits.filter(
-      (hit) => hit.phrase.slot === cell.slot && !cell.matches.some((match) => overlaps(match, hit)),
+      (hit) => hit.phrase.slot === item.slot && !item.matches.some((match) => overlaps(match, hit)),
     );
-    if (!cell.matches.length || !others.length || random() >= share) return cell;
-    return { ...cell, value: lexicon.parser.value(pick(others, random).phrase.spelling as string) };
+    if (!item.matches.length || !others.length || random() >= share) return item;
+    return { ...item, value: lexicon.parser.value(pick(others, random).phrase.spelling as string) };
   });
-  return { ...pair, cells };
+  return { ...pair, items };
 }

@@ -1,7 +1,7 @@
 import type { Alignment } from '../align/alignment.js';
 import type { Lexicon } from '../align/lexicon/lexicon.js';
 import type { Slot } from '../align/lexicon/slot.js';
-import type { Cell, ParsedPair } from '../align/parse.js';
+import type { ParsedItem, ParsedPair } from '../align/parse.js';
 import { entryOf } from '../util/frequencies.js';
 import type { Range } from '../text/compare.js';
 import { hashOf } from '../util/hash.js';
@@ -10,7 +10,7 @@ import type { NameIndex, NameMatch } from './candidates/names.js';
 
 /** Words that spell an item's value, or most of it. */
 export interface Claim {
-  cell: Cell;
+  item: ParsedItem;
   match: Match;
 }
 
@@ -21,7 +21,7 @@ export class PairContext {
   /** By slot: where the text names it. */
   readonly names: Map<Slot, NameMatch[]>;
   /** By slot: its items. */
-  readonly cells = new Map<Slot, Cell[]>();
+  readonly items = new Map<Slot, ParsedItem[]>();
   /** For a match that the words around it make another value, those words: `X200 Plus` does not spell `X200`. */
   readonly otherValueAt = new Map<Match, Range>();
   readonly categoryHash: number | undefined;
@@ -38,20 +38,20 @@ export class PairContext {
     readonly lexicon: Lexicon,
     nameIndex: NameIndex,
   ) {
-    const { words, tokens, cells } = pair;
+    const { words, tokens, items } = pair;
     this.names = nameIndex.find(pair);
     this.claims = new Array<undefined>(words.length);
-    for (const cell of cells) {
-      entryOf(this.cells, lexicon.slotOf(cell), () => []).push(cell);
-      for (const match of cell.slot < 0 ? NONE : cell.matches) {
-        const other = lexicon.rivalAt(cell, pair, match);
+    for (const item of items) {
+      entryOf(this.items, lexicon.slotOf(item), () => []).push(item);
+      for (const match of item.slot < 0 ? NONE : item.matches) {
+        const other = lexicon.rivalAt(item, pair, match);
         if (other) this.otherValueAt.set(match, other);
       }
-      for (const match of cell.matches.filter(({ coverage }) => coverage >= 0.5))
-        for (let at = match.from; at < match.to; at++) (this.claims[at] ??= []).push({ cell, match });
+      for (const match of item.matches.filter(({ coverage }) => coverage >= 0.5))
+        for (let at = match.from; at < match.to; at++) (this.claims[at] ??= []).push({ item, match });
     }
     this.categoryHash = pair.category === undefined ? undefined : hashOf(pair.category);
-    this.listed = [...this.cells.keys()].sort((a, b) => a.index - b.index);
+    this.listed = [...this.items.keys()].sort((a, b) => a.index - b.index);
     this.labels = new Int32Array(words.length).fill(-1);
     for (let at = 1; at < words.length; at++) {
       const next = tokens[words[at - 1].index + 1].term.key;
@@ -60,8 +60,8 @@ export class PairContext {
     }
   }
 
-  cellsOf(slot: Slot): readonly Cell[] {
-    return this.cells.get(slot) ?? NONE;
+  itemsOf(slot: Slot): readonly ParsedItem[] {
+    return this.items.get(slot) ?? NONE;
   }
 
   namesOf(slot: Slot): readonly NameMatch[] {
@@ -72,7 +72,7 @@ export class PairContext {
   claimsOn({ from, to }: Range, { data }: Slot): Claim[] {
     const found: Claim[] = [];
     for (let at = from; at < to; at++)
-      for (const claim of this.claims[at] ?? NONE) if (claim.cell.name.key !== data.key) found.push(claim);
+      for (const claim of this.claims[at] ?? NONE) if (claim.item.name.key !== data.key) found.push(claim);
     return found;
   }
 

@@ -13,40 +13,46 @@ export interface Mention {
   /** Best first. */
   places: Candidate[];
   /** Of its best place. */
-  promise: number;
+  roughScore: number;
   /** The sources of all its places. */
   sources: number;
 }
 
-function promiseOf(candidate: Candidate, { alignment, pair }: PairContext): number {
+function roughScoreOf(candidate: Candidate, { alignment, pair }: PairContext): number {
   const { agreement, contextAgreement, phrase, sources, slot } = candidate;
   const byCorpus = Number.isNaN(agreement)
     ? 2 * precisionOf(phrase ?? { seen: 4, agreed: 0 })
     : sigmoid(agreement) + sigmoid(contextAgreement);
-  const promise = (byCorpus + alignment.mean(candidate, slot.index) + (sources & SOURCES.label ? 0.3 : 0)) / 3;
+  const roughScore = (byCorpus + alignment.mean(candidate, slot.index) + (sources & SOURCES.label ? 0.3 : 0)) / 3;
   // Hints were picked for agreeing with tables, so they always seem to.
-  return isHint(candidate) || (!candidate.choices && pair.hedges.isNegated(candidate, 2)) ? promise / 2 : promise;
+  return isHint(candidate) || (!candidate.valueProbabilities && pair.hedges.isNegated(candidate, 2))
+    ? roughScore / 2
+    : roughScore;
 }
 
 const isSpelled = ({ sources }: Candidate): boolean => (sources & (SOURCES.known | SOURCES.table)) !== 0;
 
-/** A mention with less promise is not worth the scorer's time. The benchmark's ceiling counts what this loses. */
-export const LEAST_PROMISE = 0.035;
+/** A mention with a lower rough score is not worth the scorer's time. The benchmark's ceiling counts what this loses. */
+export const LEAST_ROUGH_SCORE = 0.035;
 
-/** Each slot's mentions, the most promising first. A slot that the table lacks is left out if none has promise. */
+/** Each slot's mentions, the most promising first. A slot that the table lacks is left out if none is promising. */
 export function mentionsOf({ bySlot }: Candidates, context: PairContext, statistics: Statistics): Map<Slot, Mention[]> {
   const mentions = new Map<Slot, Mention[]>();
   for (const [slot, candidates] of bySlot) {
     let most = 0;
     for (const candidate of candidates) {
       statistics.score(candidate, context);
-      candidate.promise = promiseOf(candidate, context);
-      most = Math.max(most, candidate.promise);
+      candidate.roughScore = roughScoreOf(candidate, context);
+      most = Math.max(most, candidate.roughScore);
     }
-    if (most < LEAST_PROMISE && !context.cells.has(slot)) continue;
+    if (most < LEAST_ROUGH_SCORE && !context.items.has(slot)) continue;
     const byValue = new Map<number, Mention>();
-    for (const place of candidates.sort((a, b) => b.promise - a.promise || a.from - b.from)) {
-      const mention = entryOf(byValue, place.valueHash, () => ({ places: [], promise: place.promise, sources: 0 }));
+    for (const place of candidates.sort((a, b) => b.roughScore - a.roughScore || a.from - b.from)) {
+      const mention = entryOf(byValue, place.valueHash, () => ({
+        places: [],
+        roughScore: place.roughScore,
+        sources: 0,
+      }));
       const at = mention.places.findIndex((other) => overlaps(other, place));
       const kept = mention.places[at] as Candidate | undefined;
       mention.sources |= place.sources;

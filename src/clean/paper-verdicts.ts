@@ -15,9 +15,9 @@ const spanKey = (slot: number, { words }: ParsedPair, { from, to }: Range): stri
 export function learnUsualValues(aligned: Iterable<[ParsedPair, Alignment]>, lexicon: Lexicon): UsualValues {
   const seen = new Map<string, Frequencies<string>>();
   for (const [pair, alignment] of aligned) {
-    for (const span of alignment.spans().filter(({ slot }) => lexicon.slots[slot].choice)) {
-      for (const { item } of pair.cells.filter(({ slot }) => slot === span.slot)) {
-        entryOf(seen, spanKey(span.slot, pair, span), () => new Frequencies<string>()).add(item.value);
+    for (const span of alignment.spans().filter(({ slot }) => lexicon.slots[slot].classifier)) {
+      for (const { raw } of pair.items.filter(({ slot }) => slot === span.slot)) {
+        entryOf(seen, spanKey(span.slot, pair, span), () => new Frequencies<string>()).add(raw.value);
       }
     }
   }
@@ -36,19 +36,19 @@ export function ruleAsPublished(
     // The local model alone gives no probabilities.
     confidence: alignment.mean(span, span.slot) || 1,
   }));
-  const findings = pair.cells.map(({ slot, item, value }, index): RawFinding => {
+  const findings = pair.items.map(({ slot, raw, value }, index): RawFinding => {
     const own = spans.filter((span) => span.slot === slot);
     const agreeing = own.filter((span) => {
       const key = phraseKey(pair.words, span.from, span.to);
-      return span.value === item.value || key.includes(value.key) || value.key.includes(key);
+      return span.value === raw.value || key.includes(value.key) || value.key.includes(key);
     });
     const places = agreeing.length ? agreeing : own;
     const verdict = agreeing.length ? 'supported' : own.length ? 'contradicted' : 'unmentioned';
-    const textValue = agreeing.length ? item.value : (own[0]?.value ?? null);
-    return { slot: item.slot, item: index, verdict, textValue, confidence: places[0]?.confidence ?? 1, places };
+    const textValue = agreeing.length ? raw.value : (own[0]?.value ?? null);
+    return { slot: raw.slot, item: index, verdict, textValue, confidence: places[0]?.confidence ?? 1, places };
   });
   for (const slot of new Set(spans.map((span) => span.slot))) {
-    if (pair.cells.some((cell) => cell.slot === slot)) continue;
+    if (pair.items.some((item) => item.slot === slot)) continue;
     const places = spans.filter((span) => span.slot === slot);
     const [{ value, confidence }] = places;
     findings.push({

@@ -1,13 +1,13 @@
 // What the scorer is asked about one pair: is each item stated, and is each possible change right?
 import { holdsSeveral, type Slot } from '../align/lexicon/slot.js';
-import { type Cell, valuesIn } from '../align/parse.js';
+import { type ParsedItem, valuesIn } from '../align/parse.js';
 import { isAlike, overlaps } from '../text/compare.js';
 import type { Match } from '../text/search.js';
 import type { Term } from '../text/terms.js';
 import {
   agreesWith,
   type Candidate,
-  chanceOfChoice,
+  probabilityOfValue,
   hasValueOf,
   isHint,
   isRivalOf,
@@ -15,14 +15,14 @@ import {
 } from './candidates/candidate.js';
 import type { PairContext } from './context.js';
 import type { Statistics } from './corpus/statistics.js';
-import { LEAST_PROMISE, type Mention } from './mentions.js';
+import { LEAST_ROUGH_SCORE, type Mention } from './mentions.js';
 
 /** The scorer's time goes to each slot's best few mentions. The benchmark's ceiling counts what this loses. */
 const SHORTLIST = 4;
 
 /** What the text has for one item of the table. */
 export interface ItemEvidence {
-  cell: Cell;
+  item: ParsedItem;
   /** The best place where the text spells its value, or a part. */
   match: Match | undefined;
   /** The best mention of its value, or of a part or a variant of it. */
@@ -42,7 +42,7 @@ export interface Question {
   statistics: Statistics;
   slot: Slot;
   /** The item that is asked about or replaced; for an addition, the best stated item that the slot already has. */
-  item: ItemEvidence | undefined;
+  current: ItemEvidence | undefined;
   /** The new value; for `stated`, the item's support. */
   mention: Mention | undefined;
   /** All the slot's mentions. */
@@ -61,7 +61,10 @@ export function questionsOf(context: PairContext, bySlot: Map<Slot, Mention[]>, 
   const { pair, lexicon } = context;
   const shortlists = [...bySlot]
     .sort(([a], [b]) => a.index - b.index)
-    .map(([slot, mentions]) => ({ slot, shortlist: mentions.filter(({ promise }) => promise >= LEAST_PROMISE) }));
+    .map(([slot, mentions]) => ({
+      slot,
+      shortlist: mentions.filter(({ roughScore }) => roughScore >= LEAST_ROUGH_SCORE),
+    }));
   const atWord = new Array<Mention[] | undefined>(pair.words.length);
   for (const { shortlist } of shortlists)
     for (const mention of shortlist.slice(0, SHORTLIST))
@@ -71,35 +74,35 @@ export function questionsOf(context: PairContext, bySlot: Map<Slot, Mention[]>, 
   const ask = (
     kind: Question['kind'],
     slot: Slot,
-    item: ItemEvidence | undefined,
+    current: ItemEvidence | undefined,
     mention: Mention | undefined,
   ): Question => {
     const competitors: Mention[] = [];
     const place = mention?.places[0];
     for (let at = place?.from ?? 0; place && at < place.to; at++)
       for (const other of atWord[at] ?? []) if (other.places[0].slot !== slot) competitors.push(other);
-    return { kind, context, statistics, slot, item, mention, mentions: bySlot.get(slot) ?? [], competitors };
+    return { kind, context, statistics, slot, current, mention, mentions: bySlot.get(slot) ?? [], competitors };
   };
   const stems = new Set(pair.words.map(({ term }) => term.hash));
-  const items = pair.cells.map((cell) => {
-    const slot = lexicon.slotOf(cell);
-    const item = evidenceFor(cell, bySlot.get(slot) ?? [], context, stems);
-    return ask('stated', slot, item, item.support);
+  const items = pair.items.map((item) => {
+    const slot = lexicon.slotOf(item);
+    const evidence = evidenceFor(item, bySlot.get(slot) ?? [], context, stems);
+    return ask('stated', slot, evidence, evidence.support);
   });
 
   const changes = shortlists.flatMap(({ slot, shortlist }) => {
     if (!shortlist.length) return [];
-    const own = context.cells.has(slot) ? items.flatMap((each) => (each.slot === slot && each.item) || []) : [];
+    const own = context.items.has(slot) ? items.flatMap((each) => (each.slot === slot && each.current) || []) : [];
     const [best] = own.sort(
-      (a, b) => (b.support?.promise ?? 0) - (a.support?.promise ?? 0) || a.cell.value.hash - b.cell.value.hash,
+      (a, b) => (b.support?.roughScore ?? 0) - (a.support?.roughScore ?? 0) || a.item.value.hash - b.item.value.hash,
     );
-    const isOneValue = own.every(({ cell }) => cell.value.hash === best.cell.value.hash);
+    const isOneValue = own.every(({ item }) => item.value.hash === best.item.value.hash);
     const kinds: Question['kind'][] = [];
     if (best && isOneValue && !holdsSeveral(slot.data)) kinds.push('replace');
     if (!best || !isOneValue || slot.data.multiValued) kinds.push('add');
     const isNew = ({ places, sources }: Mention): boolean =>
       (sources !== SOURCES.table || places[0].value?.truth !== undefined) &&
-      !own.some(({ cell }) => agreesWith(places[0], cell));
+      !own.some(({ item }) => agreesWith(places[0], item));
     return shortlist
       .filter(isNew)
       .slice(0, SHORTLIST)
@@ -108,15 +111,15 @@ export function questionsOf(context: PairContext, bySlot: Map<Slot, Mention[]>, 
   return { items, changes };
 }
 
-/** How much of the cell's value the candidate gives, from 0 to 1. */
-export function shareOfValue(place: Candidate, cell: Cell): number {
-  const { slot, choices, match, span: words } = place;
-  if (hasValueOf(place, cell)) return 1;
-  const listed = slot.choice?.indexOf(cell.value) ?? -1;
-  if (choices && listed >= 0) return chanceOfChoice(choices, slot, listed);
-  if (cell.value.truth !== undefined || isHint(place)) return 0;
-  if (match && cell.matches.includes(match)) return isRivalOf(place, cell) ? 0 : match.coverage;
-  const isRelated = valuesIn(cell).some(
+/** How much of the item's value the candidate gives, from 0 to 1. */
+export function shareOfValue(place: Candidate, item: ParsedItem): number {
+  const { slot, valueProbabilities, match, span: words } = place;
+  if (hasValueOf(place, item)) return 1;
+  const listed = slot.classifier?.indexOf(item.value) ?? -1;
+  if (valueProbabilities && listed >= 0) return probabilityOfValue(valueProbabilities, slot, listed);
+  if (item.value.truth !== undefined || isHint(place)) return 0;
+  if (match && item.matches.includes(match)) return isRivalOf(place, item) ? 0 : match.coverage;
+  const isRelated = valuesIn(item).some(
     (value) =>
       value.words.some(({ term }) => !term.isStopword && words.some((word) => isAlike(term, word.term))) &&
       slot.relation(value.words, words) === 'related',
@@ -125,29 +128,29 @@ export function shareOfValue(place: Candidate, cell: Cell): number {
 }
 
 function evidenceFor(
-  cell: Cell,
+  item: ParsedItem,
   mentions: readonly Mention[],
   { lexicon, otherValueAt, pair }: PairContext,
   stems: Set<number>,
 ): ItemEvidence {
-  const slot = lexicon.slotOf(cell);
+  const slot = lexicon.slotOf(item);
   // A yes or a no is matched by its slot's name, which states it only if the negation agrees.
-  const { truth } = cell.value;
-  const match = cell.matches.find((each) =>
+  const { truth } = item.value;
+  const match = item.matches.find((each) =>
     truth === undefined ? !otherValueAt.has(each) : pair.hedges.isNegated(each) !== truth,
   );
-  const otherValues = cell.matches.flatMap((match) => otherValueAt.get(match) ?? []);
+  const otherValues = item.matches.flatMap((match) => otherValueAt.get(match) ?? []);
   let [support, bestRank]: [Mention | undefined, number] = [undefined, 0];
   const unrelated: Mention[] = [];
   for (const mention of mentions) {
     const [place] = mention.places;
-    const share = otherValues.some((other) => overlaps(other, place)) ? 0 : shareOfValue(place, cell);
-    const rank = share * (mention.promise + (isHint(place) ? 0 : 0.3));
-    if (share < (place.choices ? 0.2 : 0.01)) unrelated.push(mention);
+    const share = otherValues.some((other) => overlaps(other, place)) ? 0 : shareOfValue(place, item);
+    const rank = share * (mention.roughScore + (isHint(place) ? 0 : 0.3));
+    if (share < (place.valueProbabilities ? 0.2 : 0.01)) unrelated.push(mention);
     else if (rank > bestRank) [support, bestRank] = [mention, rank];
   }
   const shareFound = (counts: (term: Term) => boolean): number =>
-    valuesIn(cell).reduce(
+    valuesIn(item).reduce(
       (most, { words }) => {
         let [found, total] = [0, 0];
         for (const { term } of words) {
@@ -161,7 +164,7 @@ function evidenceFor(
     );
   const rival = unrelated.find(({ places }) => !support || !overlaps(places[0], support.places[0]));
   return {
-    cell,
+    item,
     match,
     support,
     rival,

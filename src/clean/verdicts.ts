@@ -1,5 +1,5 @@
 // Step 4 of a finding: from the scorer's probabilities to verdicts. docs/model.md has this as a table.
-import type { Cell } from '../align/parse.js';
+import type { ParsedItem } from '../align/parse.js';
 import type { Change } from '../pair/change.js';
 import type { Verdict } from '../pair/finding.js';
 import { overlaps, type Range } from '../text/compare.js';
@@ -36,22 +36,24 @@ interface ScoredChange {
   probability: number;
 }
 
-export type Judge = Pick<Scorer, 'probability' | 'reasons'>;
+export type QuestionScorer = Pick<Scorer, 'probability' | 'reasons'>;
 
 /** `steer` brings in the user's answers, and what they know. */
 export function findingsOf(
   { items, changes }: Questions,
-  scorer: Judge,
+  scorer: QuestionScorer,
   options: CleanOptions,
   steer?: Steering,
 ): RawFinding[] {
   const { explain, reportAt = REPORT_AT } = options;
   const explained = (finding: RawFinding, question: Question): RawFinding =>
     explain ? { ...finding, reasons: scorer.reasons(question, finding.verdict !== 'unmentioned') } : finding;
-  const statedChances = items.map((question) => scorer.probability(question));
-  const settled = new Set(items.filter((_, i) => statedChances[i] > SETTLED_AT && !steer).map(({ item }) => item));
+  const statedProbabilities = items.map((question) => scorer.probability(question));
+  const settled = new Set(
+    items.filter((_, i) => statedProbabilities[i] > SETTLED_AT && !steer).map(({ current }) => current),
+  );
   const likely = changes
-    .filter(({ kind, item }) => kind === 'add' || !settled.has(item))
+    .filter(({ kind, current }) => kind === 'add' || !settled.has(current))
     .flatMap((question): ScoredChange[] => {
       const [mention, scored] = [question.mention as Mention, scorer.probability(question)];
       if (scored < (steer ? Math.min(reportAt, STEERED_FROM) : reportAt)) return [];
@@ -63,9 +65,9 @@ export function findingsOf(
 
   const made: ScoredChange[] = [];
   const findings = items.map((question, item): RawFinding => {
-    const cell = question.item?.cell as Cell;
-    const { slot, value } = cell.item;
-    const stated = statedChances[item];
+    const { raw, slot: slotIndex } = question.current?.item as ParsedItem;
+    const { slot, value } = raw;
+    const stated = statedProbabilities[item];
     const change = likely.find((each) => each.question.kind === 'replace' && each.question.slot === question.slot);
     if (change && change.probability > stated) {
       made.push(change);
@@ -79,7 +81,7 @@ export function findingsOf(
       const places = question.mention?.places ?? [];
       return explained({ slot, item, verdict: 'supported', textValue: value, confidence: stated, places }, question);
     }
-    if (cell.slot < 0) {
+    if (slotIndex < 0) {
       const reason = 'the model never saw this slot, and the value is not in the text';
       return { slot, item, verdict: 'unchecked', textValue: null, confidence: 0, places: [], reason };
     }
@@ -111,8 +113,8 @@ export function findingsOf(
   );
 }
 
-function changeOf({ kind, slot, item }: Question, after: string): Change {
-  const replaced = kind === 'replace' ? item?.cell.item : undefined;
+function changeOf({ kind, slot, current }: Question, after: string): Change {
+  const replaced = kind === 'replace' ? current?.item.raw : undefined;
   return replaced
     ? { slot: replaced.slot, verdict: 'contradicted', before: replaced.value, after }
     : { slot: slot.data.name, verdict: 'missing', before: null, after };

@@ -1,4 +1,4 @@
-import type { Recipe } from '../align/network/train.js';
+import type { Hyperparameters } from '../align/network/train.js';
 import type { NetworkShape } from '../align/network/weights.js';
 import type { Method, Preset, TrainSettings } from './types.js';
 
@@ -28,7 +28,7 @@ export interface Plan {
   labels: Parts['labels'];
   /** The share of a table's matched items that the memory is shown wrong, where the text has another value of the slot. */
   decoys: number;
-  recipe: Recipe;
+  hyperparameters: Hyperparameters;
   /** Passes of the local model alone, and then of the whole. */
   localPasses: number;
   passes: number;
@@ -51,14 +51,14 @@ export function planOf(settings: TrainSettings, corpus: { tokens: number; slots:
     hidden: 48,
     mayIgnoreItems: ours,
   };
-  const recipe: Recipe = {
+  const hyperparameters: Hyperparameters = {
     optimizer: 'adam',
     batchTokens: Math.min(512, Math.max(128, corpus.tokens / 128)),
     margin: localModel ? 0.1 : 0,
     dropout: 0.2,
     hiddenItems: ours ? 0.5 : 0,
     unknownPenalty: ours ? -1.2 : 0,
-    quietShare: ours ? 0.3 : 1,
+    unmatchedShare: ours ? 0.3 : 1,
   };
   // A large corpus needs little more reading than a small one; one with many slots needs more.
   const tokensToRead = 1e6 * Math.min(2.5, Math.sqrt(Math.max(1, corpus.slots / 8)));
@@ -68,7 +68,7 @@ export function planOf(settings: TrainSettings, corpus: { tokens: number; slots:
     sizes,
     labels,
     decoys: ours ? 0.35 : 0,
-    recipe,
+    hyperparameters,
     localPasses,
     passes,
     rate: (done, all) => 0.008 * (1.02 - done / all),
@@ -76,7 +76,7 @@ export function planOf(settings: TrainSettings, corpus: { tokens: number; slots:
 
   if (preset !== 'default') {
     Object.assign(sizes, { wordDims: 100, charDims: 30, slotDims: memory ? 32 : 0, hidden: PUBLISHED_UNITS[preset] });
-    recipe.optimizer = 'sgd';
+    hyperparameters.optimizer = 'sgd';
     plan.localPasses = localModel ? 5 : 0;
     plan.passes = settings.epochs ?? 10;
     plan.rate = (done) => 0.015 * 0.9 ** Math.max(0, Math.floor(done) - 4);

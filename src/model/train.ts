@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { Aligner } from '../align/aligner.js';
 import { learnLexicon } from '../align/lexicon/learn.js';
 import type { Lexicon } from '../align/lexicon/lexicon.js';
-import { lessonsOf } from '../align/network/train.js';
+import { examplesOf } from '../align/network/train.js';
 import { type ParsedPair, Parser } from '../align/parse.js';
 import { exactLabels, fixedLabels, informedLabels, withDecoys } from '../align/pseudo-labels.js';
 import { learnStatistics } from '../clean/corpus/learn.js';
@@ -13,7 +13,7 @@ import { L2gaError } from '../util/error.js';
 import type { Pair } from '../pair/pair.js';
 import { languageCodeOf } from '../text/languages/code.js';
 import { detectLanguage } from '../text/languages/detect.js';
-import { Course } from './course.js';
+import { TrainingRun } from './training-run.js';
 import { encodeModel, type ModelContents } from './file.js';
 import { loadModel } from './load.js';
 import { decoderOf, isOurs, type Plan } from './methods.js';
@@ -26,7 +26,7 @@ const DEFAULT_MAX_PAIRS = 50_000;
 interface Job {
   pairs: ParsedPair[];
   lexicon: Lexicon;
-  course: Course | undefined;
+  run: TrainingRun | undefined;
   random: Random;
 }
 
@@ -49,68 +49,68 @@ export async function train(
   const parser = new Parser({ ...options, language });
   const known = new Known(parser, options.known);
   const pairs = sample.map((pair) => parser.parse(known.view(pair).pair));
-  if (!pairs.some(({ cells }) => cells.length)) {
+  if (!pairs.some(({ items }) => items.length)) {
     throw new L2gaError('nothing-to-learn', 'There is nothing to learn from: no pair has both a text and a table.');
   }
 
   onProgress?.({ stage: 'matching values', done: 0 });
   const lexicon = learnLexicon(pairs, parser, random);
-  const course = method === 'lexicon' ? undefined : await Course.start(pairs, lexicon, options, random, amend);
-  const job = { pairs, lexicon, course, random };
+  const run = method === 'lexicon' ? undefined : await TrainingRun.start(pairs, lexicon, options, random, amend);
+  const job = { pairs, lexicon, run, random };
   const reader = isOurs(method)
     ? await trainOurs(job, onProgress)
-    : await trainAsPublished(job, method, course as Course);
+    : await trainAsPublished(job, method, run as TrainingRun);
 
   const settings = { ...rest, language, method, seed, maxPairs, embeddings: embeddings && basename(embeddings) };
-  const contents = { settings, lexicon: known.lexiconData(lexicon.data), network: course?.network.shape, ...reader };
+  const contents = { settings, lexicon: known.lexiconData(lexicon.data), network: run?.network.shape, ...reader };
   const modelWith = (selfCheck = NO_SELF_CHECK): Promise<Model> =>
-    loadModel(encodeModel({ ...contents, selfCheck }, course?.network.flat ?? new Float32Array()));
+    loadModel(encodeModel({ ...contents, selfCheck }, run?.network.flat ?? new Float32Array()));
   const model = await modelWith(isOurs(method) ? selfCheckOf(await modelWith(), sample, seed) : undefined);
   onProgress?.({ stage: 'done', done: 1 });
   return model;
 }
 
 async function trainOurs(
-  { pairs, lexicon, course, random }: Job,
+  { pairs, lexicon, run, random }: Job,
   onProgress: TrainOptions['onProgress'],
 ): Promise<Reader> {
-  if (course) {
-    const { labels, decoys, localPasses, passes } = course.plan;
-    const aligner = new Aligner(lexicon, course.network, 'global');
-    await course.teach(
+  if (run) {
+    const { labels, decoys, localPasses, passes } = run.plan;
+    const aligner = new Aligner(lexicon, run.network, 'global');
+    await run.train(
       'local model',
-      pairs.flatMap((pair) => lessonsOf(pair)),
+      pairs.flatMap((pair) => examplesOf(pair)),
       aligner,
       localPasses,
     );
-    const lessons = pairs.flatMap((pair) =>
-      lessonsOf(
+    const examples = pairs.flatMap((pair) =>
+      examplesOf(
         withDecoys(pair, lexicon, decoys, random),
         labels === 'informed' ? informedLabels(pair, lexicon) : exactLabels(pair, false),
       ),
     );
-    await course.teach('joint model', lessons, aligner, passes);
+    await run.train('joint model', examples, aligner, passes);
   }
   onProgress?.({ stage: 'counting candidates', done: 0.99 });
   return { statistics: learnStatistics(pairs, lexicon, random) };
 }
 
-async function trainAsPublished({ pairs, lexicon }: Job, method: Method, course: Course): Promise<Reader> {
-  const { network, plan } = course;
+async function trainAsPublished({ pairs, lexicon }: Job, method: Method, run: TrainingRun): Promise<Reader> {
+  const { network, plan } = run;
   const { labels } = plan;
   const aligner = new Aligner(lexicon, network, decoderOf(method));
-  await course.teach(
+  await run.train(
     'local model',
-    pairs.flatMap((pair) => lessonsOf(pair)),
+    pairs.flatMap((pair) => examplesOf(pair)),
     aligner,
     plan.localPasses + (labels ? 0 : plan.passes),
   );
   if (labels) {
     const local = labels === 'local' ? new Aligner(lexicon, network, 'local').align(pairs) : undefined;
-    const lessons = pairs.flatMap((pair, i) =>
-      lessonsOf(pair, local ? fixedLabels(pair, local[i].path) : exactLabels(pair, labels === 'distant')),
+    const examples = pairs.flatMap((pair, i) =>
+      examplesOf(pair, local ? fixedLabels(pair, local[i].path) : exactLabels(pair, labels === 'distant')),
     );
-    await course.teach('joint model', lessons, aligner, plan.passes);
+    await run.train('joint model', examples, aligner, plan.passes);
   }
   const usual = learnUsualValues(
     aligner.align(pairs).map((alignment, i) => [pairs[i], alignment]),

@@ -28,8 +28,8 @@ export function isFailure(outcome: object): outcome is CleanFailure {
  * A model gets processes of its own, so a swap returns all of the old model's memory.
  */
 export class CleaningPool {
-  private serving?: { crew: ProcessGroup; loaded: Loaded };
-  private readonly crews = new Set<ProcessGroup>();
+  private serving?: { group: ProcessGroup; loaded: Loaded };
+  private readonly groups = new Set<ProcessGroup>();
   private lastLoad: Promise<unknown> = Promise.resolve();
   private isClosed = false;
 
@@ -53,10 +53,10 @@ export class CleaningPool {
 
   /** One outcome for each pair, in order, all from one model. Rejects only if the pool is closed or cannot work. */
   async clean(pairs: readonly Pair[]): Promise<(CleanedPair | CleanFailure)[]> {
-    const crew = this.crew();
+    const group = this.group();
     const share = Math.max(LEAST_SHARE, Math.ceil(pairs.length / this.options.size));
     const shares = Array.from({ length: Math.ceil(pairs.length / share) }, (_, index) =>
-      crew.clean('objects', pairs.slice(index * share, (index + 1) * share)),
+      group.clean('objects', pairs.slice(index * share, (index + 1) * share)),
     );
     return (await Promise.all(shares))
       .flat()
@@ -67,37 +67,37 @@ export class CleaningPool {
 
   /** The same on one process, already serialised and counted: one piece, or one for each pair if any failed. */
   async cleanToLines(pairs: readonly Pair[]): Promise<(CleanedLines | CleanFailure)[]> {
-    return this.crew().clean('lines', pairs);
+    return this.group().clean('lines', pairs);
   }
 
   /** Calls that are under way reject. */
   async close(): Promise<void> {
     this.isClosed = true;
-    await Promise.all([...this.crews].map((crew) => crew.stop()));
+    await Promise.all([...this.groups].map((group) => group.stop()));
   }
 
-  private crew(): ProcessGroup {
+  private group(): ProcessGroup {
     if (!this.serving) throw new L2gaError('pool', 'No model has been loaded');
-    return this.serving.crew;
+    return this.serving.group;
   }
 
   private async swapTo(source: string | Uint8Array): Promise<Loaded> {
     // Read once, so that a replacement process gets the same model even if the file has changed.
     const model = typeof source === 'string' ? await readModelFile(source) : source;
     if (this.isClosed) throw new L2gaError('pool', 'The pool is closed');
-    const crew = new ProcessGroup(
+    const group = new ProcessGroup(
       this.options.size,
       { model, options: this.options.clean ?? {} },
       this.options.onDeath,
     );
-    this.crews.add(crew);
-    const loaded = await crew.start().catch((error: L2gaError) => {
-      this.crews.delete(crew);
+    this.groups.add(group);
+    const loaded = await group.start().catch((error: L2gaError) => {
+      this.groups.delete(group);
       throw typeof source === 'string' ? new L2gaError(error.code, `${source}: ${error.message}`) : error;
     });
-    const old = this.serving?.crew;
-    this.serving = { crew, loaded };
-    void old?.retire().then(() => this.crews.delete(old));
+    const old = this.serving?.group;
+    this.serving = { group, loaded };
+    void old?.retire().then(() => this.groups.delete(old));
     return loaded;
   }
 }

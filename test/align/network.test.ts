@@ -3,7 +3,7 @@ import { learnLexicon } from '../../src/align/lexicon/learn.js';
 import { marginLoss, memory } from '../../src/align/network/local.js';
 import { Network } from '../../src/align/network/network.js';
 import { passagesOf } from '../../src/align/network/passages.js';
-import { lessonsOf, Teacher } from '../../src/align/network/train.js';
+import { examplesOf, NetworkTrainer } from '../../src/align/network/train.js';
 import { initialise } from '../../src/align/network/weights.js';
 import { Parser } from '../../src/align/parse.js';
 import { exactLabels } from '../../src/align/pseudo-labels.js';
@@ -61,18 +61,21 @@ describe('gradients equal finite differences', () => {
     const network = new Network(shape, (await openBackend(name)).kernels);
     initialise(network.weights, seededRandom(2));
     network.flat.forEach((weight, i) => (network.flat[i] = 2 * weight));
-    const recipe = {
+    const hyperparameters = {
       optimizer: 'sgd',
       batchTokens: 99,
       margin: 3,
       dropout: 0.1,
       hiddenItems: 0,
       unknownPenalty: -1,
-      quietShare: 1,
+      unmatchedShare: 1,
     } as const;
-    const lessons = pairs.flatMap((pair) => lessonsOf(pair, exactLabels(pair, false)));
+    const examples = pairs.flatMap((pair) => examplesOf(pair, exactLabels(pair, false)));
     const loss = () =>
-      new Teacher(network, recipe, { random: seededRandom(3), wordDropout: () => 0 }).loss(lessons, [1, 2]);
+      new NetworkTrainer(network, hyperparameters, { random: seededRandom(3), wordDropout: () => 0 }).loss(
+        examples,
+        [1, 2],
+      );
     expectGradient(Object.values(network.weights), loss, { step: 2e-3, tolerance: 2e-3, entries: 4 });
   });
 });

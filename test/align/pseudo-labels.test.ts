@@ -31,10 +31,12 @@ it('settling covers as many words as any choice of matches could', () => {
   const covered = (claims) => claims.reduce((sum, { from, to }) => sum + to - from, 0);
   const isDisjoint = (claims) => claims.every((a) => claims.every((b) => a === b || a.to <= b.from || b.to <= a.from));
   const property = fc.property(ranges, (claims) => {
-    const choices = Array.from({ length: 2 ** claims.length }, (_, bits) => claims.filter((__, i) => bits & (1 << i)));
+    const valueProbabilities = Array.from({ length: 2 ** claims.length }, (_, bits) =>
+      claims.filter((__, i) => bits & (1 << i)),
+    );
     const settled = settle(claims, 12);
     expect(isDisjoint(settled)).toBe(true);
-    expect(covered(settled)).toBe(Math.max(...choices.filter(isDisjoint).map(covered)));
+    expect(covered(settled)).toBe(Math.max(...valueProbabilities.filter(isDisjoint).map(covered)));
   });
   fc.assert(property, { seed: 1 });
 });

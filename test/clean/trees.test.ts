@@ -30,7 +30,7 @@ it('each feature is credited with how far its splits moved the log odds', () => 
 });
 
 it('trees that need a feature which is gone are refused', () => {
-  expect(() => featuresNamed(['promise', 'b'])).toThrow(/needs the feature b/);
+  expect(() => featuresNamed(['roughScore', 'b'])).toThrow(/needs the feature b/);
 });
 
 it('the shipped scorer was fitted on the present features, and each has a name of its own', () => {

@@ -48,7 +48,7 @@ export interface SlotData {
   /** By a value's key, the other values that texts use for it. */
   synonyms: [value: string, others: string[]][];
   /** Set if it takes one of a few values, which texts may paraphrase. */
-  choice?: ChoiceData;
+  choice?: EnumData;
 }
 
 /** A slot of which nothing has been learned. */
@@ -70,7 +70,7 @@ export const BLANK_SLOT: Omit<SlotData, 'key' | 'name'> = {
   synonyms: [],
 };
 
-export interface ChoiceData {
+export interface EnumData {
   values: string[];
   /** For each value, the first one that means the same. */
   classes: number[];
@@ -93,7 +93,7 @@ export interface PhraseData extends Agreement {
 }
 
 /** A word that stands in for the value of a slot when the value is not spelled out. */
-export interface CueData {
+export interface TriggerData {
   key: string;
   slots: number[];
   /** It is seldom anything else. */
@@ -106,5 +106,5 @@ export interface LexiconData {
   /** Texts that have the word, where several do. */
   frequencies: [key: string, texts: number][];
   phrases: PhraseData[];
-  cues: CueData[];
+  cues: TriggerData[];
 }

@@ -1,7 +1,7 @@
 import { contains, lengthOf, overlaps } from '../../text/compare.js';
 import type { Match } from '../../text/search.js';
 import type { Token } from '../../text/tokens.js';
-import { type Cell, type ParsedPair, type Value, valuesIn } from '../parse.js';
+import { type ParsedItem, type ParsedPair, type Value, valuesIn } from '../parse.js';
 import { entryOf, Frequencies } from '../../util/frequencies.js';
 import type { PhraseData, SlotData } from './data.js';
 import { keysOf, PhraseBook, precisionOf } from './phrases.js';
@@ -12,7 +12,7 @@ const MAX_PHRASE_WORDS = 10;
 const numbersIn = (words: readonly Token[]): number => words.filter(({ term }) => term.kind === 'number').length;
 
 /** The matches that hold as much of the value as any does. */
-function bestMatches({ matches }: Cell): Match[] {
+function bestMatches({ matches }: ParsedItem): Match[] {
   return matches.filter(({ coverage }) => coverage === matches[0].coverage);
 }
 
@@ -46,11 +46,11 @@ export function learnPhrases(pairs: readonly ParsedPair[], slots: SlotData[]): P
     if (value) entry[kind].add(value.text.replace(/\p{Cf}/gu, '').trim());
   };
 
-  for (const { cells, words, fold } of pairs) {
-    for (const cell of cells) {
-      const { slot, value } = cell;
-      if (value.truth === undefined) for (const each of valuesIn(cell)) note(fold, slot, each.words, 'own', each);
-      const [match] = cell.matches;
+  for (const { items, words, fold } of pairs) {
+    for (const item of items) {
+      const { slot, value } = item;
+      if (value.truth === undefined) for (const each of valuesIn(item)) note(fold, slot, each.words, 'own', each);
+      const [match] = item.matches;
       if (!match) continue;
       const stated = words.slice(match.from, match.to);
       // A fuller name may be borrowed, but never a figure that the text doesn't give.
@@ -83,8 +83,8 @@ export function learnPhrases(pairs: readonly ParsedPair[], slots: SlotData[]): P
       (whenListed < Math.min(0.6, (1.6 * texts.of(phrase)) / pairs.length) ||
         (precisionOf(phrase) < 0.7 && whenListed < 2 * otherwise));
     // Nor can a scrap of values, such as the maker in the names of its programs, be a value by itself.
-    const isScrap = !listed && coverage < 0.45 * uses;
-    return { ...phrase, spelling, ...((isCommon || isScrap) && { onlySupports: true }) };
+    const isFragment = !listed && coverage < 0.45 * uses;
+    return { ...phrase, spelling, ...((isCommon || isFragment) && { onlySupports: true }) };
   });
 }
 
@@ -94,10 +94,10 @@ function markBackground(pairs: readonly ParsedPair[], book: PhraseBook, slots: r
   const [given, notGiven] = [new Frequencies<number>(), new Frequencies<number>()];
   const [inGiven, alone] = [new Frequencies<PhraseData>(), new Frequencies<PhraseData>()];
   const besideGiven = new Map<PhraseData, Frequencies<string>>();
-  for (const { cells, words } of pairs) {
+  for (const { items, words } of pairs) {
     const hits = book.hits(words);
-    for (const slot of new Set(cells.map((cell) => cell.slot))) {
-      const own = cells.filter((cell) => cell.slot === slot);
+    for (const slot of new Set(items.map((item) => item.slot))) {
+      const own = items.filter((item) => item.slot === slot);
       const sure = own
         .flatMap(bestMatches)
         .filter((match) => match.coverage >= 0.6 && (match.fit !== 'partial' || lengthOf(match) > 1));
@@ -136,7 +136,7 @@ function markBackground(pairs: readonly ParsedPair[], book: PhraseBook, slots: r
 }
 
 function countAgreement(
-  { cells, words }: ParsedPair,
+  { items, words }: ParsedPair,
   book: PhraseBook,
   slots: SlotData[],
   texts: Frequencies<PhraseData>,
@@ -146,15 +146,15 @@ function countAgreement(
   for (const phrase of new Set(hits.map((hit) => hit.phrase))) texts.add(phrase);
   for (const hit of hits) {
     const { slot } = hit.phrase;
-    const own = cells.filter((cell) => cell.slot === slot);
+    const own = items.filter((item) => item.slot === slot);
     if (!own.length) continue;
-    const agrees = own.some((cell) =>
-      bestMatches(cell).some((match) => (match.fit === 'partial' ? contains(match, hit) : overlaps(match, hit))),
+    const agrees = own.some((item) =>
+      bestMatches(item).some((match) => (match.fit === 'partial' ? contains(match, hit) : overlaps(match, hit))),
     );
-    const isNested = cells.some(
-      (cell) =>
-        cell.slot !== slot &&
-        cell.matches.some((match) => match.fit === 'exact' && contains(match, hit) && lengthOf(match) > lengthOf(hit)),
+    const isNested = items.some(
+      (item) =>
+        item.slot !== slot &&
+        item.matches.some((match) => match.fit === 'exact' && contains(match, hit) && lengthOf(match) > lengthOf(hit)),
     );
     if (isNested) {
       slots[slot].nested.seen++;

@@ -2,7 +2,7 @@ import { wholeMatches } from '../../text/search.js';
 import { type ParsedPair, type Value, valuesIn } from '../parse.js';
 import { entryOf } from '../../util/frequencies.js';
 import type { SlotData } from './data.js';
-import type { Sighting } from './learn-words.js';
+import type { ItemInPair } from './learn-words.js';
 
 const MIN_UNSPELLED = 6;
 
@@ -19,12 +19,12 @@ const shareWith = (name: Value, pairs: readonly ParsedPair[]): number =>
  * more than the slot's other texts do, and some table has the two in one value, as in `A4 297 mm`. The last test keeps
  * out a mistake that a shop always makes.
  */
-export function learnSynonyms(sightings: readonly Sighting[]): SlotData['synonyms'] {
+export function learnSynonyms(listings: readonly ItemInPair[]): SlotData['synonyms'] {
   const byKey = new Map<string, { value: Value; unspelledIn: ParsedPair[] }>();
-  for (const { pair, cell } of sightings) {
-    for (const value of valuesIn(cell).filter(({ words }) => words.length <= MAX_NAME_WORDS)) {
+  for (const { pair, item } of listings) {
+    for (const value of valuesIn(item).filter(({ words }) => words.length <= MAX_NAME_WORDS)) {
       const { unspelledIn } = entryOf(byKey, value.key, () => ({ value, unspelledIn: [] }));
-      if (cell.matches[0]?.coverage !== 1) unspelledIn.push(pair);
+      if (item.matches[0]?.coverage !== 1) unspelledIn.push(pair);
     }
   }
   const values = [...byKey.values()].map(({ value }) => value);
@@ -35,7 +35,7 @@ export function learnSynonyms(sightings: readonly Sighting[]): SlotData['synonym
     const isUsedInstead = (name: Value): boolean => {
       const share = shareWith(name, unspelledIn);
       if (share < Math.max(0.6, MIN_UNSPELLED / unspelledIn.length)) return false;
-      const others = sightings.filter(({ cell }) => !holds(cell.value, value) && !holds(cell.value, name));
+      const others = listings.filter(({ item }) => !holds(item.value, value) && !holds(item.value, name));
       return (
         share >=
         1.4 *

@@ -1,21 +1,21 @@
 import { isAlike } from '../../text/compare.js';
 import type { Token } from '../../text/tokens.js';
-import { type Cell, type ParsedPair, valuesIn } from '../parse.js';
+import { type ParsedItem, type ParsedPair, valuesIn } from '../parse.js';
 import { Frequencies } from '../../util/frequencies.js';
 import type { SlotData, Zone } from './data.js';
 import { companionKey, isModelNumber, shapeOf, zoneOf } from './slot.js';
 
-export interface Sighting {
+export interface ItemInPair {
   pair: ParsedPair;
-  cell: Cell;
+  item: ParsedItem;
 }
 
 type WordFacts = Pick<SlotData, 'shapes' | 'zones' | 'valueWords' | 'optionalWords' | 'variantWords' | 'companions'>;
 
 const MAX_NAME_WORDS = 8;
 
-/** What each word of one slot's values is worth, from the cells that list it. */
-export function learnWords(sightings: readonly Sighting[]): WordFacts {
+/** What each word of one slot's values is worth, from the items that list it. */
+export function learnWords(listings: readonly ItemInPair[]): WordFacts {
   const listed = new Frequencies<string>();
   const afterModelNumber = new Frequencies<string>();
   const companions = new Set<string>();
@@ -25,8 +25,8 @@ export function learnWords(sightings: readonly Sighting[]): WordFacts {
   const zones = new Frequencies<Zone>();
   let stated = 0;
 
-  for (const { pair, cell } of sightings) {
-    for (const { words } of valuesIn(cell).filter((value) => value.words.length <= MAX_NAME_WORDS)) {
+  for (const { pair, item } of listings) {
+    for (const { words } of valuesIn(item).filter((value) => value.words.length <= MAX_NAME_WORDS)) {
       words.forEach(({ term }, at) => {
         if (term.kind !== 'word') return;
         listed.add(term.key);
@@ -35,20 +35,20 @@ export function learnWords(sightings: readonly Sighting[]): WordFacts {
           if (other.term.kind === 'word') companions.add(companionKey(term.key, other.term.key));
       });
     }
-    const [match] = cell.matches;
+    const [match] = item.matches;
     if (!match || match.coverage < 0.3) continue;
     stated++;
     zones.add(
       zoneOf(
         pair.words,
-        cell.matches.filter(({ coverage }) => coverage === match.coverage),
+        item.matches.filter(({ coverage }) => coverage === match.coverage),
       ),
     );
     shapes.add(shapeOf(pair.words, match));
-    if (cell.value.members.length || cell.value.words.length > MAX_NAME_WORDS) continue;
+    if (item.value.members.length || item.value.words.length > MAX_NAME_WORDS) continue;
     const around = pair.words.slice(Math.max(0, match.from - 1), match.to + 1);
-    for (const word of cell.value.words) (has(around, word) ? both : tableOnly).add(word.term.key);
-    for (const word of around) if (!has(cell.value.words, word)) textOnly.add(word.term.key);
+    for (const word of item.value.words) (has(around, word) ? both : tableOnly).add(word.term.key);
+    for (const word of around) if (!has(item.value.words, word)) textOnly.add(word.term.key);
   }
 
   const words = [...listed.keys()];

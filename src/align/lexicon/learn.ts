@@ -4,27 +4,27 @@ import { wholeMatches } from '../../text/search.js';
 import { type ParsedPair, type Parser, valuesIn } from '../parse.js';
 import { entryOf, Frequencies } from '../../util/frequencies.js';
 import { BLANK_SLOT, type LexiconData, type SlotData } from './data.js';
-import { fewValues, learnChoice } from './learn-choice.js';
-import { type Anchored, learnCues } from './learn-cues.js';
+import { fewValues, learnEnum } from './learn-enum.js';
+import { type Anchored, learnTriggers } from './learn-triggers.js';
 import { learnPhrases } from './learn-phrases.js';
 import { learnSynonyms } from './learn-synonyms.js';
-import { learnWords, type Sighting } from './learn-words.js';
+import { learnWords, type ItemInPair } from './learn-words.js';
 import { Lexicon } from './lexicon.js';
 
-/** The network learns a slot from at least this many stated values, which are this share of its cells beyond chance. */
+/** The network learns a slot from at least this many stated values, which are this share of its items beyond chance. */
 const MIN_MATCHED = 4;
 const MIN_MATCHED_SHARE = 0.06;
 
-/** Reads the corpus's counts. Each pair's cells are left matched. */
+/** Reads the corpus's counts. Each pair's items are left matched. */
 export function learnLexicon(pairs: readonly ParsedPair[], parser: Parser, random: Random): Lexicon {
-  const sightingsByKey = new Map<string, Sighting[]>();
+  const listingsByKey = new Map<string, ItemInPair[]>();
   const frequencies = new Frequencies<string>();
   for (const pair of pairs) {
-    for (const cell of pair.cells) entryOf(sightingsByKey, cell.name.key, () => []).push({ pair, cell });
+    for (const item of pair.items) entryOf(listingsByKey, item.name.key, () => []).push({ pair, item });
     for (const key of new Set(pair.words.map(({ term }) => term.key))) frequencies.add(key);
   }
-  const sightings = [...sightingsByKey.keys()].sort().map((key) => sightingsByKey.get(key) as Sighting[]);
-  const slots = sightings.map((each) => describeSlot(each, parser));
+  const listings = [...listingsByKey.keys()].sort().map((key) => listingsByKey.get(key) as ItemInPair[]);
+  const slots = listings.map((each) => describeSlot(each, parser));
   const data: LexiconData = {
     pairs: pairs.length,
     slots,
@@ -38,24 +38,24 @@ export function learnLexicon(pairs: readonly ParsedPair[], parser: Parser, rando
   for (const pair of pairs) lexicon.match(pair);
   data.phrases = learnPhrases(pairs, slots);
   slots.forEach((slot, index) => {
-    Object.assign(slot, learnWords(sightings[index]));
-    if (!slot.choice) slot.synonyms = learnSynonyms(sightings[index]);
+    Object.assign(slot, learnWords(listings[index]));
+    if (!slot.choice) slot.synonyms = learnSynonyms(listings[index]);
   });
 
   lexicon = new Lexicon(data, parser);
   for (const pair of pairs) lexicon.match(pair);
   const anchored = (): Anchored[] => pairs.map((pair) => ({ pair, anchors: lexicon.anchors(pair) }));
-  data.cues = learnCues(anchored(), lexicon);
+  data.cues = learnTriggers(anchored(), lexicon);
 
   lexicon = new Lexicon(data, parser);
-  const corpus = anchored().map((each) => ({ ...each, cues: lexicon.cuesIn(each.pair) }));
+  const corpus = anchored().map((each) => ({ ...each, cues: lexicon.triggersIn(each.pair) }));
   for (const slot of lexicon.slots) {
-    if (slot.choice) slot.data.choice = learnChoice(slot, slot.choice, corpus, lexicon, random);
+    if (slot.classifier) slot.data.choice = learnEnum(slot, slot.classifier, corpus, lexicon, random);
   }
   classifySlots(
     corpus,
     lexicon,
-    sightings.map((each) => chanceShare(each, random)),
+    listings.map((each) => coincidenceRate(each, random)),
   );
   findSharedWords(pairs, slots);
   // Stock numbers and the like would swell the model, and no text has them.
@@ -63,35 +63,35 @@ export function learnLexicon(pairs: readonly ParsedPair[], parser: Parser, rando
   return new Lexicon(data, parser);
 }
 
-function describeSlot(sightings: readonly Sighting[], parser: Parser): SlotData {
+function describeSlot(listings: readonly ItemInPair[], parser: Parser): SlotData {
   const names = new Frequencies<string>();
   const categories = new Frequencies<string>();
   const held = new Map<ParsedPair, Set<string>>();
-  const singles = new Set(sightings.map(({ cell }) => cell.value.key));
-  for (const { pair, cell } of sightings) {
-    names.add(cell.item.slot);
+  const singles = new Set(listings.map(({ item }) => item.value.key));
+  for (const { pair, item } of listings) {
+    names.add(item.raw.slot);
     if (pair.category !== undefined && !held.has(pair)) categories.add(pair.category);
     // A comma makes a list only of values that also stand alone: `Acme, Inc.` is one value.
-    const values = valuesIn(cell).filter(({ key }) => singles.has(key));
+    const values = valuesIn(item).filter(({ key }) => singles.has(key));
     const keys = entryOf(held, pair, () => new Set<string>());
-    for (const { key } of values.length ? values : [cell.value]) keys.add(key);
+    for (const { key } of values.length ? values : [item.value]) keys.add(key);
   }
   const lists = [...held.values()].filter(({ size }) => size > 1).length;
   const multiValued = lists >= Math.max(2, 0.08 * held.size);
   const values = multiValued
     ? undefined
     : fewValues(
-        sightings.map(({ cell }) => cell),
+        listings.map(({ item }) => item),
         parser,
       );
   return {
     ...structuredClone(BLANK_SLOT),
-    key: sightings[0].cell.name.key,
+    key: listings[0].item.name.key,
     name: names.ranked()[0][0],
     pairs: held.size,
     status: 'learned',
     multiValued,
-    numberShare: sightings.filter(({ cell }) => cell.value.words[0]?.term.kind === 'number').length / sightings.length,
+    numberShare: listings.filter(({ item }) => item.value.words[0]?.term.kind === 'number').length / listings.length,
     listShare: lists / held.size,
     categories: [...categories],
     choice: values && { values, classes: values.map((_, index) => index), votes: [] },
@@ -100,8 +100,8 @@ function describeSlot(sightings: readonly Sighting[], parser: Parser): SlotData 
 
 function findSharedWords(pairs: readonly ParsedPair[], slots: SlotData[]): void {
   const [bothStated, shared] = [slots.map(() => new Frequencies<number>()), slots.map(() => new Frequencies<number>())];
-  for (const { cells } of pairs) {
-    const stated = cells.filter(({ matches }) => matches[0]?.coverage >= 0.5);
+  for (const { items } of pairs) {
+    const stated = items.filter(({ matches }) => matches[0]?.coverage >= 0.5);
     for (const a of stated) {
       for (const b of stated) {
         if (a.slot === b.slot) continue;
@@ -118,23 +118,24 @@ function findSharedWords(pairs: readonly ParsedPair[], slots: SlotData[]): void 
 }
 
 /** How often a text spells the value of some other pair: a `2` is in most long texts. */
-function chanceShare(sightings: readonly Sighting[], random: Random): number {
-  const draws = Array.from({ length: 200 }, () => [pick(sightings, random), pick(sightings, random)]).filter(
-    ([a, b]) => a.cell.value.key !== b.cell.value.key,
+function coincidenceRate(listings: readonly ItemInPair[], random: Random): number {
+  const draws = Array.from({ length: 200 }, () => [pick(listings, random), pick(listings, random)]).filter(
+    ([a, b]) => a.item.value.key !== b.item.value.key,
   );
-  return draws.filter(([a, b]) => wholeMatches(a.cell.value.words, b.pair.words).length).length / (draws.length + 1);
+  return draws.filter(([a, b]) => wholeMatches(a.item.value.words, b.pair.words).length).length / (draws.length + 1);
 }
 
-function classifySlots(corpus: readonly Anchored[], lexicon: Lexicon, chanceShares: number[]): void {
+function classifySlots(corpus: readonly Anchored[], lexicon: Lexicon, coincidenceRates: number[]): void {
   const { slots } = lexicon.data;
   const beside = slots.map(() => new Frequencies<number>());
   const alike = slots.map(() => new Frequencies<number>());
   for (const { pair, anchors } of corpus) {
-    const listed = new Map(pair.cells.map((cell) => [cell.slot, cell.value]));
+    const listed = new Map(pair.items.map((item) => [item.slot, item.value]));
     const stated = new Set(
-      anchors.filter(({ isFirm, cell }) => isFirm && cell.matches[0].coverage >= 0.4).map(({ slot }) => slot),
+      anchors.filter(({ isFirm, item }) => isFirm && item.matches[0].coverage >= 0.4).map(({ slot }) => slot),
     );
-    for (const cue of lexicon.cuesIn(pair)) if (cue.isSure) for (const slot of cue.slots) stated.add(slot);
+    for (const trigger of lexicon.triggersIn(pair))
+      if (trigger.isSure) for (const slot of trigger.slots) stated.add(slot);
     for (const [slot, value] of listed) {
       slots[slot].matched += Number(stated.has(slot));
       for (const [other, otherValue] of listed) {
@@ -151,7 +152,7 @@ function classifySlots(corpus: readonly Anchored[], lexicon: Lexicon, chanceShar
       beside[index].of(other) >= 0.5 * slot.pairs &&
       (slots[other].matched - slot.matched || index - other) > 0;
     slot.duplicateOf = alike[index].ranked().find(([other, same]) => copies(other, same))?.[0];
-    if (slot.matched < (MIN_MATCHED_SHARE + chanceShares[index]) * slot.pairs && slot.pairs >= 20)
+    if (slot.matched < (MIN_MATCHED_SHARE + coincidenceRates[index]) * slot.pairs && slot.pairs >= 20)
       slot.status = 'never-stated';
     else if (slot.matched < MIN_MATCHED) slot.status = 'too-few';
     else if (slot.duplicateOf !== undefined) slot.status = 'duplicate';

@@ -2,16 +2,16 @@ import { LRUCache } from 'lru-cache';
 import { LIMITS } from '../../pair/limits.js';
 import { contains, lengthOf, overlaps, type Range } from '../../text/compare.js';
 import { type Match, wholeMatches } from '../../text/search.js';
-import { type Claim, matchCell, settle } from '../matching.js';
-import type { Cell, ParsedPair, Parser } from '../parse.js';
-import { PhrasingIndex } from './cues.js';
-import { BLANK_SLOT, type CueData, type LexiconData } from './data.js';
-import { isStray, PhraseBook, precisionOf } from './phrases.js';
+import { type Claim, matchItem, settle } from '../matching.js';
+import type { ParsedItem, ParsedPair, Parser } from '../parse.js';
+import { PhrasingIndex } from './phrasings.js';
+import { BLANK_SLOT, type TriggerData, type LexiconData } from './data.js';
+import { isLowPrecision, PhraseBook, precisionOf } from './phrases.js';
 import { isModelNumber, Slot } from './slot.js';
 
 /** A match on which a pseudo label can rest. A `firm` one fixes the label, and any other only allows it. */
 export interface Anchor extends Claim {
-  cell: Cell;
+  item: ParsedItem;
   isFirm: boolean;
 }
 
@@ -24,7 +24,7 @@ export class Lexicon {
   readonly phrases: PhraseBook;
   /** For each category, the tables that have its commonest slot: about as many as it has pairs. */
   readonly categorySizes = new Map<string, number>();
-  private readonly cues = new PhrasingIndex<CueData>();
+  private readonly triggers = new PhrasingIndex<TriggerData>();
   private readonly slotIndex: Map<string, number>;
   private readonly frequencies: Map<string, number>;
   private readonly unseen = new LRUCache<string, Slot>({ max: LIMITS.items });
@@ -39,7 +39,7 @@ export class Lexicon {
       for (const [category, pairs] of categories)
         this.categorySizes.set(category, Math.max(pairs, this.categorySizes.get(category) ?? 0));
     this.phrases = new PhraseBook(data.phrases);
-    for (const cue of data.cues) this.cues.add(cue.key, cue);
+    for (const trigger of data.cues) this.triggers.add(trigger.key, trigger);
     this.frequencies = new Map(data.frequencies);
   }
 
@@ -58,18 +58,18 @@ export class Lexicon {
     return (this.frequencies.get(key) ?? 0) / this.data.pairs;
   }
 
-  /** The cell's slot, or a blank one if training never saw it. */
-  slotOf({ slot, name, item }: Cell): Slot {
+  /** The item's slot, or a blank one if training never saw it. */
+  slotOf({ slot, name, raw }: ParsedItem): Slot {
     if (slot >= 0) return this.slots[slot];
     const blank =
-      this.unseen.get(name.key) ?? new Slot(UNSEEN, { ...BLANK_SLOT, key: name.key, name: item.slot }, this.parser);
+      this.unseen.get(name.key) ?? new Slot(UNSEEN, { ...BLANK_SLOT, key: name.key, name: raw.slot }, this.parser);
     this.unseen.set(name.key, blank);
     return blank;
   }
 
-  /** The cues in a text. One of two words hides those of its single words. */
-  cuesIn({ words }: ParsedPair): (CueData & Range)[] {
-    const found = this.cues
+  /** The paraphrase triggers in a text. One of two words hides those of its single words. */
+  triggersIn({ words }: ParsedPair): (TriggerData & Range)[] {
+    const found = this.triggers
       .find(words)
       .map(({ from, to, entry: { key, slots, isSure } }) => ({ from, to, key, slots, isSure }));
     const isHidden = new Set(
@@ -78,46 +78,46 @@ export class Lexicon {
     return found.filter(({ from, to }) => to - from > 1 || !isHidden.has(from));
   }
 
-  /** Fills in each cell's slot and matches. */
+  /** Fills in each item's slot and matches. */
   match(pair: ParsedPair): ParsedPair {
-    for (const cell of pair.cells) {
-      cell.slot = this.slotIndex.get(cell.name.key) ?? -1;
-      const slot = this.slots[cell.slot] as Slot | undefined;
-      cell.matches = matchCell(cell, pair, (key) => this.weightIn(slot, key));
-      if (!slot || cell.matches[0]?.coverage === 1) continue;
-      const renamed = slot.otherNames(cell.value).flatMap(({ words }) => wholeMatches(words, pair.words));
-      if (renamed.length) cell.matches = renamed;
+    for (const item of pair.items) {
+      item.slot = this.slotIndex.get(item.name.key) ?? -1;
+      const slot = this.slots[item.slot] as Slot | undefined;
+      item.matches = matchItem(item, pair, (key) => this.weightIn(slot, key));
+      if (!slot || item.matches[0]?.coverage === 1) continue;
+      const renamed = slot.otherNames(item.value).flatMap(({ words }) => wholeMatches(words, pair.words));
+      if (renamed.length) item.matches = renamed;
     }
     return pair;
   }
 
-  private isStray(slot: number, { words }: ParsedPair, range: Range): boolean {
+  private isLowPrecision(slot: number, { words }: ParsedPair, range: Range): boolean {
     const phrase = this.phrases.find(slot, words, range);
-    return phrase !== undefined && isStray(phrase);
+    return phrase !== undefined && isLowPrecision(phrase);
   }
 
   /** True if the match is a piece of another slot's value, and this slot's values are seldom meant there. */
-  isSwallowed(slot: number, { cells }: ParsedPair, range: Range): boolean {
+  isSwallowed(slot: number, { items }: ParsedPair, range: Range): boolean {
     const { nested } = this.slots[slot].data;
     if (nested.seen < 10 || precisionOf(nested) > 0.4) return false;
     const swallows = (match: Match): boolean =>
       match.fit === 'exact' && contains(match, range) && lengthOf(match) > lengthOf(range);
-    return cells.some((cell) => cell.slot !== slot && cell.matches.some(swallows));
+    return items.some((item) => item.slot !== slot && item.matches.some(swallows));
   }
 
-  /** The cell's matches, but for those that the words around them make another value: `3070 Ti` is not `3070`. */
-  private plausibleMatches(cell: Cell, pair: ParsedPair): Match[] {
-    const slot = this.slots[cell.slot] as Slot | undefined;
-    if (!slot || !cell.matches.length) return cell.matches;
-    if (slot.isMisfiled(cell.value.words, pair)) return [];
-    const rivalled = cell.matches.filter((match) => this.rivalAt(cell, pair, match));
+  /** The item's matches, but for those that the words around them make another value: `3070 Ti` is not `3070`. */
+  private plausibleMatches(item: ParsedItem, pair: ParsedPair): Match[] {
+    const slot = this.slots[item.slot] as Slot | undefined;
+    if (!slot || !item.matches.length) return item.matches;
+    if (slot.isMisfiled(item.value.words, pair)) return [];
+    const rivalled = item.matches.filter((match) => this.rivalAt(item, pair, match));
     // If the likeliest place is another value, a scrap of this one elsewhere proves nothing.
     const least = rivalled[0]?.fit === 'partial' ? rivalled[0].coverage : 0;
-    return cell.matches.filter((match) => !rivalled.includes(match) && match.coverage >= least);
+    return item.matches.filter((match) => !rivalled.includes(match) && match.coverage >= least);
   }
 
   /** The words around a match, if they are another value of its slot. */
-  rivalAt({ slot, value }: Cell, pair: ParsedPair, match: Match): Range | undefined {
+  rivalAt({ slot, value }: ParsedItem, pair: ParsedPair, match: Match): Range | undefined {
     const [known, { words }] = [this.slots[slot], pair];
     if (known.isVariantWord(words, match.to)) return { from: match.from, to: match.to + 1 };
     if (match.fit !== 'partial' || value.members.length) return undefined;
@@ -137,35 +137,35 @@ export class Lexicon {
   }
 
   /** True if a part of a value is enough to go by: most of it, or a wording that tables have often borne out. */
-  private isTelling(cell: Cell, pair: ParsedPair, match: Match): boolean {
+  private isSufficientPartial(item: ParsedItem, pair: ParsedPair, match: Match): boolean {
     if (match.fit !== 'partial') return true;
-    if (this.slots[cell.slot].choice) return false;
-    const phrase = this.phrases.find(cell.slot, pair.words, match);
+    if (this.slots[item.slot].classifier) return false;
+    const phrase = this.phrases.find(item.slot, pair.words, match);
     return phrase && phrase.seen >= 5 ? precisionOf(phrase) >= 0.6 : match.coverage >= 0.5;
   }
 
   /** The matches that the network learns from, with their conflicts settled. They decide no finding. */
   anchors(pair: ParsedPair): Anchor[] {
-    const phrasings = this.cuesIn(pair).filter((cue) => cue.isSure && lengthOf(cue) > 1);
+    const phrasings = this.triggersIn(pair).filter((trigger) => trigger.isSure && lengthOf(trigger) > 1);
     const isAnothers = (slot: number, match: Match): boolean =>
-      lengthOf(match) === 1 && phrasings.some((cue) => contains(cue, match) && !cue.slots.includes(slot));
-    const claims = pair.cells.flatMap((cell) => {
-      if (cell.slot < 0) return [];
-      const matches = this.plausibleMatches(cell, pair).filter(
+      lengthOf(match) === 1 && phrasings.some((trigger) => contains(trigger, match) && !trigger.slots.includes(slot));
+    const claims = pair.items.flatMap((item) => {
+      if (item.slot < 0) return [];
+      const matches = this.plausibleMatches(item, pair).filter(
         (match) =>
-          (match.fit === 'exact' || this.slots[cell.slot].data.status !== 'never-stated') &&
-          (cell.value.truth !== undefined || !pair.hedges.isNegated(match, 1)) &&
-          this.isTelling(cell, pair, match) &&
-          !isAnothers(cell.slot, match),
+          (match.fit === 'exact' || this.slots[item.slot].data.status !== 'never-stated') &&
+          (item.value.truth !== undefined || !pair.hedges.isNegated(match, 1)) &&
+          this.isSufficientPartial(item, pair, match) &&
+          !isAnothers(item.slot, match),
       );
       const isWorded = (match: Match): boolean => pair.words[match.from].term.kind === 'word';
       return matches
-        .filter((match) => !(isWorded(match) && this.isStray(cell.slot, pair, match)))
+        .filter((match) => !(isWorded(match) && this.isLowPrecision(item.slot, pair, match)))
         .map((match): Anchor => {
-          const isChance = match.fit === 'loose' && lengthOf(match) === 1 && matches.length > 1;
-          const isFirm = !isChance && !this.isStray(cell.slot, pair, match);
+          const isCoincidence = match.fit === 'loose' && lengthOf(match) === 1 && matches.length > 1;
+          const isFirm = !isCoincidence && !this.isLowPrecision(item.slot, pair, match);
           const weight = !isFirm ? 0.2 : match.fit === 'exact' ? 1 : 0.8;
-          return { from: match.from, to: match.to, slot: cell.slot, cell, isFirm, weight };
+          return { from: match.from, to: match.to, slot: item.slot, item, isFirm, weight };
         });
     });
     const settled = settle(claims, pair.words.length);

@@ -15,8 +15,8 @@ interface Node {
 /** The share that agreed, drawn towards a half where there is little to go by. */
 export const precisionOf = ({ seen, agreed }: Agreement): number => (agreed + 0.5) / (seen + 1);
 
-/** True if the words are almost never the slot's value, though some cell happens to have them. */
-export const isStray = (phrase: PhraseData): boolean =>
+/** True if the words are almost never the slot's value, though some item happens to have them. */
+export const isLowPrecision = (phrase: PhraseData): boolean =>
   phrase.isBackground === true || (phrase.seen >= 20 && precisionOf(phrase) < 0.1);
 
 export const keysOf = (words: readonly Token[], { from, to }: Range = { from: 0, to: words.length }): string[] =>

@@ -4,7 +4,7 @@ import type { Term } from '../../text/terms.js';
 import type { Token, Tokenized } from '../../text/tokens.js';
 import { foldCategory, type ParsedPair, type Parser, type SlotName, type Value } from '../parse.js';
 import { Frequencies } from '../../util/frequencies.js';
-import { Choice } from './choice.js';
+import { EnumClassifier } from './enum-classifier.js';
 import type { SlotData, Zone } from './data.js';
 
 /** `related` is one value said more or less exactly; `rival` is two values that share a part. */
@@ -38,7 +38,7 @@ export class Slot {
   readonly hash: number;
   /** The network has a label for it. */
   readonly isAligned: boolean;
-  readonly choice: Choice | undefined;
+  readonly classifier: EnumClassifier | undefined;
   readonly categories = new Frequencies<string>();
   readonly beside: Map<number, number>;
   readonly shapes: Map<string, number>;
@@ -58,7 +58,7 @@ export class Slot {
     parser: Parser,
   ) {
     this.name = parser.name(data.name);
-    this.choice = data.choice && new Choice(data.choice, parser);
+    this.classifier = data.choice && new EnumClassifier(data.choice, parser);
     this.hash = hashOf(data.key);
     this.isAligned = data.status === 'learned';
     for (const [category, pairs] of data.categories) this.categories.add(foldCategory(category), pairs);
@@ -93,9 +93,9 @@ export class Slot {
   }
 
   /** True if the words start with another slot's quantity, in a slot whose values have none: `Finish: 2 kg net`. */
-  isMisfiled(words: readonly Token[], { cells }: ParsedPair): boolean {
+  isMisfiled(words: readonly Token[], { items }: ParsedPair): boolean {
     if (this.quantityShare > 0.2 || words.length < 2 || !words[0].term.unit) return false;
-    return cells.some(
+    return items.some(
       ({ slot, value }) =>
         slot !== this.index && value.words.length === 1 && isSame(value.words[0].term, words[0].term),
     );

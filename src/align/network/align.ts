@@ -39,7 +39,7 @@ export function align(
   const { weights, shape } = network;
   const alignments = new Map(pairs.map((pair) => [pair, new Alignment(pair, by === 'global')]));
   const items = new ItemTable(pairs, network.labels);
-  const c = network.encodeItems(items.cells);
+  const c = network.encodeItems(items.items);
 
   const crf = new Crf(weights.transitions);
 

@@ -4,7 +4,7 @@ import { boundsOf, Matrix, type Tape } from '../../nn/matrix.js';
 import type { Random } from '../../util/random.js';
 import type { Term } from '../../text/terms.js';
 import type { Token } from '../../text/tokens.js';
-import type { Cell } from '../parse.js';
+import type { ParsedItem } from '../parse.js';
 import { entryOf } from '../../util/frequencies.js';
 import { CHARACTER_WINDOW, CHARACTERS, type NetworkShape, type Weights, weightsOf } from './weights.js';
 
@@ -13,7 +13,7 @@ export interface Learning {
   tape: Tape;
   random: Random;
   dropout: number;
-  /** The chance of reading a word as unknown, so that new words are read by their spelling and context. */
+  /** The probability of reading a word as unknown, so that new words are read by their spelling and context. */
   wordDropout: (wordId: number) => number;
 }
 
@@ -45,9 +45,9 @@ export class Network {
   }
 
   /** Eq. 1: a vector c for each item, from the words of its slot and value. [items, 2 * hidden] */
-  encodeItems(cells: readonly Cell[], tape?: Tape): Matrix {
-    if (!cells.length) return new Matrix(0, 2 * this.shape.hidden);
-    const sequences = cells.map(({ name, value }) => {
+  encodeItems(items: readonly ParsedItem[], tape?: Tape): Matrix {
+    if (!items.length) return new Matrix(0, 2 * this.shape.hidden);
+    const sequences = items.map(({ name, value }) => {
       const ids = [...name.words.slice(0, MAX_ITEM_WORDS / 2), ...value.words.slice(0, MAX_ITEM_WORDS)].map(
         ({ term }) => this.wordId(term),
       );
@@ -91,7 +91,7 @@ export class Network {
       { table: tape ? this.encodeSpellings(terms, tape) : this.recallSpellings(terms), rows: spellingRows },
       { table: this.weights.shapeEmbedding, rows: shapeRows },
     ];
-    return biLstm(this.kernels, thinned(gather(count, parts, tape), learning), bounds, this.lstm('text'), tape);
+    return biLstm(this.kernels, withDropout(gather(count, parts, tape), learning), bounds, this.lstm('text'), tape);
   }
 
   /** c · u of Eq. 4, for every word and item. [tokens, items] */
@@ -101,7 +101,7 @@ export class Network {
 
   /** Eq. 10: each token's score for each label, from u and the memory d. [tokens, labels] */
   emissions(u: Matrix, d: Matrix, learning?: Learning): Matrix {
-    const joined = gather(u.rows, [{ table: thinned(u, learning) }, { table: d }], learning?.tape);
+    const joined = gather(u.rows, [{ table: withDropout(u, learning) }, { table: d }], learning?.tape);
     return linear(this.kernels, joined, this.weights.emission, this.weights.emissionBias, learning?.tape);
   }
 
@@ -149,6 +149,6 @@ export class Network {
   }
 }
 
-function thinned(x: Matrix, learning: Learning | undefined): Matrix {
+function withDropout(x: Matrix, learning: Learning | undefined): Matrix {
   return learning?.dropout ? dropout(x, learning.dropout, learning.random, learning.tape) : x;
 }

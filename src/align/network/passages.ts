@@ -1,5 +1,5 @@
 import type { Token } from '../../text/tokens.js';
-import type { Cell, ParsedPair } from '../parse.js';
+import type { ParsedItem, ParsedPair } from '../parse.js';
 import { entryOf } from '../../util/frequencies.js';
 
 /** A stretch of a text. A long text is read a passage at a time, so its cost grows only with its length. */
@@ -43,7 +43,7 @@ export function batchesOf<T extends Passage>(passages: readonly T[], size: numbe
 
 /** The distinct items of some pairs that have a label, so that each is encoded once. */
 export class ItemTable {
-  readonly cells: Cell[] = [];
+  readonly items: ParsedItem[] = [];
   readonly labels: number[] = [];
   private readonly rows = new Map<ParsedPair, number[]>();
 
@@ -51,14 +51,14 @@ export class ItemTable {
     const rowOf = new Map<number, Map<string, number>>();
     for (const pair of pairs) {
       const rows = new Set<number>();
-      for (const cell of pair.cells) {
-        const label = labelOf.get(cell.name.key);
+      for (const item of pair.items) {
+        const label = labelOf.get(item.name.key);
         if (label === undefined) continue;
-        const add = (): number => (this.cells.push(cell), this.labels.push(label) - 1);
+        const add = (): number => (this.items.push(item), this.labels.push(label) - 1);
         rows.add(
           entryOf(
             entryOf(rowOf, label, () => new Map<string, number>()),
-            cell.value.text,
+            item.value.text,
             add,
           ),
         );

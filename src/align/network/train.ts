@@ -12,7 +12,7 @@ import { marginLoss, memory } from './local.js';
 import type { Learning, Network } from './network.js';
 import { batchesOf, ItemTable, type Passage, passagesOf } from './passages.js';
 
-export interface Recipe {
+export interface Hyperparameters {
   optimizer: 'adam' | 'sgd';
   batchTokens: number;
   /** γ of Eq. 5. 0 leaves the local model's loss out. */
@@ -23,55 +23,57 @@ export interface Recipe {
   /** Added to the score of a slot on an unknown word. Below 0, a word needs a reason to state something. */
   unknownPenalty: number;
   /** The share of passages with no match that a pass reads. */
-  quietShare: number;
+  unmatchedShare: number;
 }
 
-export interface Lesson extends Passage {
+export interface Example extends Passage {
   /** With none, only the local model learns. */
   labels?: PseudoLabels;
 }
 
-export function lessonsOf(pair: ParsedPair, labels?: PseudoLabels): Lesson[] {
+export function examplesOf(pair: ParsedPair, labels?: PseudoLabels): Example[] {
   return passagesOf(pair).map((passage) => ({ ...passage, labels }));
 }
 
-export class Teacher {
+export class NetworkTrainer {
   private readonly optimize: Optimizer;
 
   constructor(
     private readonly network: Network,
-    private readonly recipe: Recipe,
+    private readonly hyperparameters: Hyperparameters,
     private readonly learning: Omit<Learning, 'tape' | 'dropout'>,
   ) {
-    this.optimize = (recipe.optimizer === 'adam' ? adam : sgd)(Object.values(network.weights));
+    this.optimize = (hyperparameters.optimizer === 'adam' ? adam : sgd)(Object.values(network.weights));
   }
 
-  /** One pass over the lessons, in a random order. */
-  pass(lessons: readonly Lesson[]): Lesson[][] {
+  /** One pass over the examples, in a random order. */
+  pass(examples: readonly Example[]): Example[][] {
     const { random } = this.learning;
-    const isQuiet = ({ labels, tokens }: Lesson): boolean =>
+    const isUnmatched = ({ labels, tokens }: Example): boolean =>
       labels !== undefined &&
       tokens.every(({ index }) => labels.allowed[index].length === 1 && labels.allowed[index][0] < 0);
-    const chosen = lessons.filter((lesson) => !isQuiet(lesson) || random() < this.recipe.quietShare);
-    return shuffled(batchesOf(shuffled(chosen, random), this.recipe.batchTokens), random);
+    const chosen = examples.filter(
+      (example) => !isUnmatched(example) || random() < this.hyperparameters.unmatchedShare,
+    );
+    return shuffled(batchesOf(shuffled(chosen, random), this.hyperparameters.batchTokens), random);
   }
 
   /** `labelOf` gives each slot's label, or undefined where the network has none. */
-  step(batch: readonly Lesson[], labelOf: readonly (number | undefined)[], rate: number): number {
+  step(batch: readonly Example[], labelOf: readonly (number | undefined)[], rate: number): number {
     const loss = this.loss(batch, labelOf);
     this.optimize(rate);
     return loss;
   }
 
   /** Eq. 11, summed over the batch, with its gradient added to the weights'. */
-  loss(batch: readonly Lesson[], labelOf: readonly (number | undefined)[]): number {
-    const { network, recipe } = this;
-    const learning: Learning = { ...this.learning, tape: [], dropout: recipe.dropout };
+  loss(batch: readonly Example[], labelOf: readonly (number | undefined)[]): number {
+    const { network, hyperparameters } = this;
+    const learning: Learning = { ...this.learning, tape: [], dropout: hyperparameters.dropout };
     const { tape, random } = learning;
-    const usesItems = recipe.margin > 0 || network.shape.slotDims > 0;
+    const usesItems = hyperparameters.margin > 0 || network.shape.slotDims > 0;
     const shown = batch.map(({ pair, tokens }) => ({
       tokens,
-      pair: { ...pair, cells: pair.cells.filter(() => usesItems && random() >= recipe.hiddenItems) },
+      pair: { ...pair, items: pair.items.filter(() => usesItems && random() >= hyperparameters.hiddenItems) },
     }));
     const items = new ItemTable(
       shown.map(({ pair }) => pair),
@@ -79,7 +81,7 @@ export class Teacher {
     );
     const { groups, rows } = groupsOf(shown, items);
     const c = network.encodeItems(
-      rows.map((row) => items.cells[row]),
+      rows.map((row) => items.items[row]),
       tape,
     );
     const u = network.encodeTokens(
@@ -87,7 +89,7 @@ export class Teacher {
       learning,
     );
     const similarities = network.similarities(u, c, tape);
-    let loss = recipe.margin ? marginLoss(similarities, groups, recipe.margin) : 0;
+    let loss = hyperparameters.margin ? marginLoss(similarities, groups, hyperparameters.margin) : 0;
 
     if (batch[0].labels) {
       const z = gather(
@@ -117,7 +119,7 @@ export class Teacher {
     labelOf: readonly (number | undefined)[],
   ): Constraint {
     const penalties = new Float32Array(this.network.labels.size + 1);
-    const unknown = penalties.map(() => this.recipe.unknownPenalty);
+    const unknown = penalties.map(() => this.hyperparameters.unknownPenalty);
     for (const slot of closed) unknown[labelOf[slot] ?? 0] = -Infinity;
     return (t, scores) => {
       if (isUnknown[first + t]) penalties.set(unknown);

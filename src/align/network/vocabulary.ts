@@ -14,14 +14,15 @@ export interface Vocabulary {
 
 export function vocabularyOf(pairs: readonly ParsedPair[]): Vocabulary {
   const [words, shapes] = [new Frequencies<string>(), new Frequencies<string>()];
-  for (const { tokens, cells } of pairs) {
-    const terms = [...tokens, ...cells.flatMap(({ name, value }) => [...name.words, ...value.words])].map(
+  for (const { tokens, items } of pairs) {
+    const terms = [...tokens, ...items.flatMap(({ name, value }) => [...name.words, ...value.words])].map(
       ({ term }) => term,
     );
     for (const key of new Set(terms.map((term) => term.key))) words.add(key);
     for (const shape of new Set(terms.map((term) => term.shape))) shapes.add(shape);
   }
-  const repeated = (tally: Frequencies<string>): [string, number][] => tally.ranked().filter(([, count]) => count > 1);
+  const repeated = (counts: Frequencies<string>): [string, number][] =>
+    counts.ranked().filter(([, count]) => count > 1);
   return { words: repeated(words).slice(0, MAX_WORDS), shapes: repeated(shapes).map(([shape]) => shape) };
 }
 

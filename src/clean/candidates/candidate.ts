@@ -1,6 +1,6 @@
 import type { PhraseData } from '../../align/lexicon/data.js';
 import type { Slot } from '../../align/lexicon/slot.js';
-import { type Cell, type Value, valuesIn } from '../../align/parse.js';
+import { type ParsedItem, type Value, valuesIn } from '../../align/parse.js';
 import { isSame, type Range } from '../../text/compare.js';
 import type { Match } from '../../text/search.js';
 import type { Token } from '../../text/tokens.js';
@@ -35,7 +35,7 @@ export interface Reading {
   /** As the tables spell it. */
   value?: Value;
   /** For a slot with few values: how well each explains the words. */
-  choices?: number[];
+  valueProbabilities?: number[];
   paraphrase?: Paraphrase;
   /** How far a converted amount may be from the table's, as its source was rounded. */
   tolerance?: number;
@@ -58,26 +58,30 @@ export interface Candidate extends Range, Reading {
   agreement: number;
   contextAgreement: number;
   /** A rough rank, from 0 to about 1. It orders candidates, and picks those that are worth the scorer's time. */
-  promise: number;
+  roughScore: number;
 }
 
 /** True if the words only go with the value in other texts, and nothing else suggests it. */
-export const isHint = ({ sources, choices }: Candidate): boolean => sources === SOURCES.paraphrase && !choices;
+export const isHint = ({ sources, valueProbabilities }: Candidate): boolean =>
+  sources === SOURCES.paraphrase && !valueProbabilities;
 
 export type Propose = (slot: Slot, range: Range, source: number, reading?: Reading) => void;
 
-/** The chance that the words mean a value, or any that the corpus uses for the same. */
-export function chanceOfChoice(choices: readonly number[], { choice }: Slot, value: number): number {
-  return choices.reduce((sum, chance, v) => (choice?.classes[v] === choice?.classes[value] ? sum + chance : sum), 0);
+/** The probability that the words mean a value, or any that the corpus uses for the same. */
+export function probabilityOfValue(valueProbabilities: readonly number[], { classifier }: Slot, value: number): number {
+  return valueProbabilities.reduce(
+    (sum, probability, v) => (classifier?.classes[v] === classifier?.classes[value] ? sum + probability : sum),
+    0,
+  );
 }
 
-/** True if the candidate has the cell's value or a member of its list, in any spelling or unit. */
-export function hasValueOf(candidate: Candidate, cell: Cell): boolean {
-  const { slot, value, words, valueHash, choices, tolerance } = candidate;
-  if (value?.truth !== undefined) return value.truth === cell.value.truth;
-  if (choices && value && slot.choice) {
-    const listed = slot.choice.indexOf(cell.value);
-    if (listed >= 0) return slot.choice.classes[listed] === slot.choice.classes[slot.choice.indexOf(value)];
+/** True if the candidate has the item's value or a member of its list, in any spelling or unit. */
+export function hasValueOf(candidate: Candidate, item: ParsedItem): boolean {
+  const { slot, value, words, valueHash, valueProbabilities, tolerance } = candidate;
+  if (value?.truth !== undefined) return value.truth === item.value.truth;
+  if (valueProbabilities && value && slot.classifier) {
+    const listed = slot.classifier.indexOf(item.value);
+    if (listed >= 0) return slot.classifier.classes[listed] === slot.classifier.classes[slot.classifier.indexOf(value)];
   }
   const isForm = (form: Value): boolean =>
     form.hash === valueHash ||
@@ -88,23 +92,23 @@ export function hasValueOf(candidate: Candidate, cell: Cell): boolean {
           : isSame(term, words[i].term),
       ));
   return (
-    isForm(cell.value) ||
-    valuesIn(cell).some((member) => isForm(member) || member.synonyms.some(isForm)) ||
-    slot.otherNames(cell.value).some(isForm)
+    isForm(item.value) ||
+    valuesIn(item).some((member) => isForm(member) || member.synonyms.some(isForm)) ||
+    slot.otherNames(item.value).some(isForm)
   );
 }
 
 /** The same, or the candidate is the text's best spelling of the value and has most of it. */
-export function agreesWith(candidate: Candidate, cell: Cell): boolean {
-  if (hasValueOf(candidate, cell)) return true;
-  if (candidate.choices || candidate.paraphrase || cell.value.truth !== undefined) return false;
-  const least = Math.max(0.5, cell.matches[0]?.coverage ?? 1);
-  const isBest = cell.matches.some(
+export function agreesWith(candidate: Candidate, item: ParsedItem): boolean {
+  if (hasValueOf(candidate, item)) return true;
+  if (candidate.valueProbabilities || candidate.paraphrase || item.value.truth !== undefined) return false;
+  const least = Math.max(0.5, item.matches[0]?.coverage ?? 1);
+  const isBest = item.matches.some(
     ({ from, to, coverage }) => from === candidate.from && to === candidate.to && coverage >= least,
   );
-  return isBest && !isRivalOf(candidate, cell);
+  return isBest && !isRivalOf(candidate, item);
 }
 
-/** True if the candidate shares words with the cell's one value, and is another value: `Series 5 Home`, `Series 6 Home`. */
-export const isRivalOf = ({ slot, span }: Candidate, { value }: Cell): boolean =>
+/** True if the candidate shares words with the item's one value, and is another value: `Series 5 Home`, `Series 6 Home`. */
+export const isRivalOf = ({ slot, span }: Candidate, { value }: ParsedItem): boolean =>
   !value.members.length && slot.relation(value.words, span) === 'rival';

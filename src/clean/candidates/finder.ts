@@ -1,6 +1,6 @@
 // Step 2 of a finding: every slot, span and value that the text may be stating. This step is for recall.
 import { NO_SLOT, type Span } from '../../align/alignment.js';
-import { type Choice, contextOf } from '../../align/lexicon/choice.js';
+import { type EnumClassifier, contextOf } from '../../align/lexicon/enum-classifier.js';
 import type { Lexicon } from '../../align/lexicon/lexicon.js';
 import { precisionOf } from '../../align/lexicon/phrases.js';
 import type { Slot } from '../../align/lexicon/slot.js';
@@ -14,8 +14,8 @@ import { type Candidate, type Propose, type Reading, SOURCES } from './candidate
 import { NameIndex, proposeByName } from './names.js';
 import { PatternIndex } from './patterns.js';
 
-/** A run of words with this chance of stating a slot is a candidate. */
-const LEAST_NETWORK_CHANCE = 0.04;
+/** A run of words with this probability of stating a slot is a candidate. */
+const LEAST_NETWORK_PROBABILITY = 0.04;
 /** Bounds the work for a long text that names many values of one slot. */
 const MAX_CANDIDATES = 300;
 const LEAST_PRECISION = 0.04;
@@ -25,7 +25,7 @@ const MAX_TABLE_MATCHES = 8;
 export class Candidates {
   readonly bySlot = new Map<Slot, Candidate[]>();
   private readonly byPlace = new Map<number, Candidate>();
-  private readonly choices = new Map<number, Reading>();
+  private readonly valueProbabilities = new Map<number, Reading>();
   private last: (Range & { span: Token[]; hash: number }) | undefined;
 
   constructor(private readonly context: PairContext) {}
@@ -40,11 +40,11 @@ export class Candidates {
       reading?.value || phrase?.spelling === undefined ? undefined : lexicon.parser.value(phrase.spelling);
     const {
       value = spelled,
-      choices,
+      valueProbabilities,
       paraphrase,
       tolerance,
       match,
-    } = reading ?? this.choiceAt(slot, range, source) ?? {};
+    } = reading ?? this.enumValueAt(slot, range, source) ?? {};
     const { span, hash } = this.wordsAt(range);
     const words = value?.words ?? span;
     const valueHash = value?.hash ?? hash;
@@ -52,7 +52,7 @@ export class Candidates {
     const same = this.byPlace.get(place);
     if (same?.slot === slot && same.from === from) {
       same.sources |= source;
-      same.choices ??= choices;
+      same.valueProbabilities ??= valueProbabilities;
       same.paraphrase ??= paraphrase;
       same.match ??= match;
       return;
@@ -70,13 +70,13 @@ export class Candidates {
       value,
       valueHash,
       wordingHash,
-      choices,
+      valueProbabilities,
       paraphrase,
       tolerance,
       match,
       agreement: NaN,
       contextAgreement: NaN,
-      promise: NaN,
+      roughScore: NaN,
     };
     this.byPlace.set(place, candidate);
     own.push(candidate);
@@ -92,34 +92,42 @@ export class Candidates {
   }
 
   /** For a slot with few values, the one that the words mean, unless they plainly spell one or are a new one. */
-  private choiceAt(slot: Slot, range: Range, source: number): Reading | undefined {
+  private enumValueAt(slot: Slot, range: Range, source: number): Reading | undefined {
     const { context } = this;
     const { pair, lexicon } = context;
-    const { choice } = slot;
-    if (!choice) return undefined;
-    if (!choice.isYesOrNo) {
+    const { classifier } = slot;
+    if (!classifier) return undefined;
+    if (!classifier.isYesOrNo) {
       const spelling = lexicon.phrases.find(slot.index, pair.words, range)?.spelling;
       if (spelling !== undefined && !pair.hedges.isNegated(range, 3)) {
-        const spelled = choice.indexOf(lexicon.parser.value(spelling));
+        const spelled = classifier.indexOf(lexicon.parser.value(spelling));
         return spelled < 0
           ? undefined
-          : { value: choice.values[spelled], choices: choice.values.map((_, v) => Number(v === spelled)) };
+          : {
+              value: classifier.values[spelled],
+              valueProbabilities: classifier.values.map((_, v) => Number(v === spelled)),
+            };
       }
       const isNew = pair.words.slice(range.from, range.to).every(({ term }) => !lexicon.shareOf(term.key));
       if (isNew || !(source & (SOURCES.known | SOURCES.network | SOURCES.paraphrase))) return undefined;
     }
-    return entryOf(this.choices, mix(mix(slot.hash, range.from), range.to), () => this.readChoice(slot, choice, range));
+    return entryOf(this.valueProbabilities, mix(mix(slot.hash, range.from), range.to), () =>
+      this.classify(slot, classifier, range),
+    );
   }
 
-  private readChoice(slot: Slot, choice: Choice, range: Range): Reading {
+  private classify(slot: Slot, classifier: EnumClassifier, range: Range): Reading {
     const { context } = this;
     const { pair, alignment } = context;
     const isForeign = (at: number): boolean =>
       ![slot.index, NO_SLOT].includes(alignment.slotAt(at)) ||
       context.claimsOn({ from: at, to: at + 1 }, slot).length > 0;
     const hasSuffix = context.namesOf(slot).some((name) => name.isNegated && overlaps(name, range));
-    const choices = choice.read(contextOf(pair, range, isForeign, hasSuffix));
-    return { value: choice.values[choices.indexOf(Math.max(...choices))], choices };
+    const valueProbabilities = classifier.read(contextOf(pair, range, isForeign, hasSuffix));
+    return {
+      value: classifier.values[valueProbabilities.indexOf(Math.max(...valueProbabilities))],
+      valueProbabilities,
+    };
   }
 }
 
@@ -147,13 +155,13 @@ export class CandidateFinder {
       // A `2` is a value of hundreds of slots, and so is a word that hardly ever agrees with one. Where the table lacks
       // the slot, these are left to its name, its neighbours and the network.
       const isBare = hit.to - hit.from === 1 && term.kind === 'number' && !term.unit && term.key.length < 3;
-      if ((isBare || precisionOf(hit.phrase) < LEAST_PRECISION) && !context.cells.has(slot)) continue;
+      if ((isBare || precisionOf(hit.phrase) < LEAST_PRECISION) && !context.items.has(slot)) continue;
       propose(slot, hit, SOURCES.known);
-      const wide = slot.choice ? hit : slot.widen(pair, hit);
+      const wide = slot.classifier ? hit : slot.widen(pair, hit);
       if (wide.to - wide.from > hit.to - hit.from) propose(slot, wide, SOURCES.code);
     }
-    for (const cue of this.lexicon.cuesIn(pair))
-      for (const slot of cue.slots) propose(slots[slot], cue, SOURCES.paraphrase);
+    for (const trigger of this.lexicon.triggersIn(pair))
+      for (const slot of trigger.slots) propose(slots[slot], trigger, SOURCES.paraphrase);
     this.patterns.propose(context, propose);
     return candidates;
   }
@@ -162,24 +170,24 @@ export class CandidateFinder {
     const { pair, alignment, lexicon } = context;
     const candidates = this.fromText(context);
     const { propose } = candidates;
-    for (const span of alignment.possibleSpans(LEAST_NETWORK_CHANCE)) {
+    for (const span of alignment.possibleSpans(LEAST_NETWORK_PROBABILITY)) {
       const slot = lexicon.slots[span.slot];
       for (const core of coresOf(context, span))
-        propose(slot, slot.choice ? core : slot.widen(pair, core), SOURCES.network);
+        propose(slot, slot.classifier ? core : slot.widen(pair, core), SOURCES.network);
     }
-    for (const [slot, cells] of context.cells) {
-      for (const cell of cells) {
-        for (const match of cell.matches.slice(0, MAX_TABLE_MATCHES)) {
-          if (cell.value.truth !== undefined) {
+    for (const [slot, items] of context.items) {
+      for (const item of items) {
+        for (const match of item.matches.slice(0, MAX_TABLE_MATCHES)) {
+          if (item.value.truth !== undefined) {
             const truth = !pair.hedges.isNegated(match);
-            const value = truth === cell.value.truth ? cell.value : lexicon.parser.truthValue(truth);
-            propose(slot, match, SOURCES.table, slot.choice?.isYesOrNo ? undefined : { value, match });
+            const value = truth === item.value.truth ? item.value : lexicon.parser.truthValue(truth);
+            propose(slot, match, SOURCES.table, slot.classifier?.isYesOrNo ? undefined : { value, match });
             continue;
           }
-          const isPart = match.fit === 'partial' || cell.value.members.length > 0;
+          const isPart = match.fit === 'partial' || item.value.members.length > 0;
           const other = context.otherValueAt.get(match);
           if (other) propose(slot, slot.widen(pair, other), SOURCES.neighbour);
-          else propose(slot, match, SOURCES.table, isPart ? { match } : { value: cell.value, match });
+          else propose(slot, match, SOURCES.table, isPart ? { match } : { value: item.value, match });
         }
       }
     }
@@ -198,7 +206,7 @@ function coresOf(context: PairContext, span: Span): Range[] {
   const least = 0.4 * alignment.peak(span, span.slot);
   const core = trimmed(span, (at) => {
     const { isStopword, shape } = pair.words[at].term;
-    return alignment.chanceAt(at, span.slot) < least || (isStopword && shape === 'a');
+    return alignment.probabilityAt(at, span.slot) < least || (isStopword && shape === 'a');
   });
   const own = trimmed(core, (at) => context.claimsOn({ from: at, to: at + 1 }, lexicon.slots[span.slot]).length > 0);
   return [core, own].filter(({ from, to }) => from < to);

@@ -120,7 +120,7 @@ export function proposeByName(context: PairContext, propose: Propose): void {
   for (const [slot, matches] of context.names) {
     for (const name of matches) {
       const source = name.isLabel ? SOURCES.label : SOURCES.name;
-      if (slot.choice?.isYesOrNo) {
+      if (slot.classifier?.isYesOrNo) {
         propose(slot, name, source);
         continue;
       }

@@ -1,5 +1,5 @@
 // Candidates that look, or stand, as the slot's values do in other texts.
-import { PhrasingIndex } from '../../align/lexicon/cues.js';
+import { PhrasingIndex } from '../../align/lexicon/phrasings.js';
 import type { Slot } from '../../align/lexicon/slot.js';
 import { entryOf } from '../../util/frequencies.js';
 import { packAt } from '../../text/search.js';
@@ -65,13 +65,13 @@ export class PatternIndex {
         for (const slot of this.coded) propose(slot, code, SOURCES.code);
     for (const found of this.byParaphrase.find(words)) {
       const { slot, paraphrase } = found.entry;
-      if (paraphrase.significance < STRONG_SIGNIFICANCE && !context.cells.has(slot)) continue;
+      if (paraphrase.significance < STRONG_SIGNIFICANCE && !context.items.has(slot)) continue;
       const meant = lexicon.parser.value(paraphrase.value);
       // Negated words for yes say no.
       const no =
         meant.truth &&
         pair.hedges.isNegated(found) &&
-        (slot.choice?.values.find(({ truth }) => truth === false) ?? lexicon.parser.truthValue(false));
+        (slot.classifier?.values.find(({ truth }) => truth === false) ?? lexicon.parser.truthValue(false));
       propose(slot, found, SOURCES.paraphrase, { paraphrase, value: no || meant });
     }
   }

@@ -1,5 +1,5 @@
-import { phrasingsOf } from '../../align/lexicon/cues.js';
-import type { Sighting } from '../../align/lexicon/learn-words.js';
+import { phrasingsOf } from '../../align/lexicon/phrasings.js';
+import type { ItemInPair } from '../../align/lexicon/learn-words.js';
 import { type ParsedPair, type Value, valuesIn } from '../../align/parse.js';
 import { entryOf, Frequencies } from '../../util/frequencies.js';
 import { findOriginals } from './near-copies.js';
@@ -11,7 +11,7 @@ const MAX_PER_VALUE = 12;
 const LEAST_SIGNIFICANCE = 3.2;
 
 /** Finds, for one slot, the words that texts have where they do not spell its value, and seldom beside its other values. */
-export function paraphraseLearner(pairs: readonly ParsedPair[]): (sightings: readonly Sighting[]) => Paraphrase[] {
+export function paraphraseLearner(pairs: readonly ParsedPair[]): (listings: readonly ItemInPair[]) => Paraphrase[] {
   const ids = new Map<string, number>();
   const uses: number[] = [];
   const all = pairs.map(({ words }) => {
@@ -30,21 +30,23 @@ export function paraphraseLearner(pairs: readonly ParsedPair[]): (sightings: rea
 
   const originalOf = findOriginals(pairs);
 
-  return (listings) => {
+  return (listingsOfSlot) => {
     // A seller's copies of one text are one witness, or every word of it would foretell the value.
-    const witnesses = new Map(listings.map((each) => [`${originalOf.get(each.pair)} ${each.cell.value.hash}`, each]));
-    const sightings = [...witnesses.values()];
+    const witnesses = new Map(
+      listingsOfSlot.map((each) => [`${originalOf.get(each.pair)} ${each.item.value.hash}`, each]),
+    );
+    const listings = [...witnesses.values()];
     const byValue = new Map<number, { value: Value; spelled: Set<ParsedPair>; unspelled: Set<ParsedPair> }>();
-    for (const { pair, cell } of sightings) {
-      for (const value of valuesIn(cell)) {
+    for (const { pair, item } of listings) {
+      for (const value of valuesIn(item)) {
         const entry = entryOf(byValue, value.hash, () => ({ value, spelled: new Set(), unspelled: new Set() }));
         // The spelled members of a list say nothing of the others, so such a pair is no evidence of a paraphrase.
-        (cell.matches[0]?.fit === 'exact' ? entry.spelled : entry.unspelled).add(pair);
+        (item.matches[0]?.fit === 'exact' ? entry.spelled : entry.unspelled).add(pair);
       }
     }
     const wanted = [...byValue.values()].filter(({ unspelled }) => unspelled.size >= MIN_USES);
     if (!wanted.length) return [];
-    const listed = new Set(sightings.map(({ pair }) => pair));
+    const listed = new Set(listings.map(({ pair }) => pair));
     count(inSlot, listed, 1);
     const paraphrases = wanted.flatMap(({ value, spelled, unspelled }) => {
       count(inSpelled, spelled, 1);

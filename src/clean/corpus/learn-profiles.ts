@@ -1,4 +1,4 @@
-import type { Sighting } from '../../align/lexicon/learn-words.js';
+import type { ItemInPair } from '../../align/lexicon/learn-words.js';
 import type { Lexicon } from '../../align/lexicon/lexicon.js';
 import { type ParsedPair, valuesIn } from '../../align/parse.js';
 import { entryOf, Frequencies } from '../../util/frequencies.js';
@@ -15,10 +15,10 @@ const MAX_NEIGHBOURS = 12;
 const MAX_SIGHTINGS = 5000;
 
 export function learnProfiles(pairs: readonly ParsedPair[], { slots }: Lexicon): SlotProfile[] {
-  const sightings = slots.map((): Sighting[] => []);
-  for (const pair of pairs) for (const cell of pair.cells) sightings[cell.slot].push({ pair, cell });
+  const listings = slots.map((): ItemInPair[] => []);
+  for (const pair of pairs) for (const item of pair.items) listings[item.slot].push({ pair, item });
   const learnParaphrases = paraphraseLearner(pairs);
-  const profiles = sightings.map((all): SlotProfile => {
+  const profiles = listings.map((all): SlotProfile => {
     const step = Math.ceil(all.length / MAX_SIGHTINGS);
     const own = all.filter((_, i) => i % step === 0);
     return {
@@ -42,9 +42,9 @@ const rounded = (number: number): number => Number(number.toPrecision(4));
 export const logAmountOf = ({ amount = NaN, unit }: Term): number => Math.log(amount * (unit?.sizes[0] ?? 1) + 1e-3);
 
 function describeValues(
-  sightings: readonly Sighting[],
+  listings: readonly ItemInPair[],
 ): Pick<SlotProfile, 'suffixes' | 'amounts' | 'codeShare' | 'distinctShare' | 'topShare' | 'length'> {
-  const values = sightings.flatMap(({ cell }) => valuesIn(cell)).filter(({ words }) => words.length);
+  const values = listings.flatMap(({ item }) => valuesIn(item)).filter(({ words }) => words.length);
   const [suffixes, counts] = [new Frequencies<string>(), new Frequencies<number>()];
   for (const { hash } of values) counts.add(hash);
   const logs = new Map<string, number[]>();
@@ -70,17 +70,17 @@ function describeValues(
         (values.length + 1),
     ),
     distinctShare: rounded(counts.size / (values.length + 1)),
-    topShare: rounded((counts.ranked()[0]?.[1] ?? 0) / (sightings.length + 1)),
+    topShare: rounded((counts.ranked()[0]?.[1] ?? 0) / (listings.length + 1)),
     length: median(values.map(({ words }) => words.length)) ?? 0,
   };
 }
 
-function learnNeighbours(sightings: readonly Sighting[]): Pick<SlotProfile, 'before' | 'after' | 'hedgedShare'> {
+function learnNeighbours(listings: readonly ItemInPair[]): Pick<SlotProfile, 'before' | 'after' | 'hedgedShare'> {
   const [before, after, anywhere] = [new Frequencies<string>(), new Frequencies<string>(), new Frequencies<string>()];
   let [stated, hedged] = [0, 0];
-  for (const { pair, cell } of sightings) {
+  for (const { pair, item } of listings) {
     const { words, hedges } = pair;
-    const matches = cell.matches.filter(({ coverage }) => coverage >= 0.5);
+    const matches = item.matches.filter(({ coverage }) => coverage >= 0.5);
     for (const { from, to } of matches) {
       if (words[from - 1]?.line === words[from].line) before.add(words[from - 1].term.stem);
       if (words[to]?.line === words[from].line) after.add(words[to].term.stem);
@@ -93,7 +93,7 @@ function learnNeighbours(sightings: readonly Sighting[]): Pick<SlotProfile, 'bef
       ),
     );
   }
-  for (const { pair } of stated ? sightings : [])
+  for (const { pair } of stated ? listings : [])
     for (const { term } of pair.words) if (before.has(term.stem) || after.has(term.stem)) anywhere.add(term.stem);
   const telling = (beside: Frequencies<string>): string[] =>
     beside
@@ -112,11 +112,11 @@ interface Comparison {
 }
 
 /** Where tables have bare numbers, the factor between a text's unit and theirs is the commonest ratio of the two. */
-function learnMeasures(sightings: readonly Sighting[]): SlotProfile['measures'] {
+function learnMeasures(listings: readonly ItemInPair[]): SlotProfile['measures'] {
   const byMeasure = new Map<string, Comparison[]>();
   const amounts = new Frequencies<number>();
-  for (const { pair, cell } of sightings) {
-    const [only, ...more] = cell.value.words;
+  for (const { pair, item } of listings) {
+    const [only, ...more] = item.value.words;
     const listed = only?.term.amount;
     if (!listed || only.term.unit || more.length) continue;
     amounts.add(listed);
@@ -132,7 +132,7 @@ function learnMeasures(sightings: readonly Sighting[]): SlotProfile['measures'] 
       new Set(hits.map(({ listed }) => listed)).size >= values;
     // Where most tables have a 1, so do most texts, of anything.
     const byChance =
-      comparisons.reduce((sum, { stated }) => sum + amounts.of(stated), 0) / sightings.length / comparisons.length;
+      comparisons.reduce((sum, { stated }) => sum + amounts.of(stated), 0) / listings.length / comparisons.length;
     if (
       isBorneOut(
         comparisons.filter(({ stated, listed }) => stated === listed),

@@ -1,7 +1,7 @@
 import { Alignment } from '../../align/alignment.js';
 import type { Lexicon } from '../../align/lexicon/lexicon.js';
 import type { Slot } from '../../align/lexicon/slot.js';
-import { type Cell, type ParsedPair, valuesIn } from '../../align/parse.js';
+import { type ParsedItem, type ParsedPair, valuesIn } from '../../align/parse.js';
 import { entryOf } from '../../util/frequencies.js';
 import type { Random } from '../../util/random.js';
 import { overlaps, phraseKey } from '../../text/compare.js';
@@ -20,7 +20,7 @@ const MAX_TABLES_FOR_A_SLOT = 5000;
 /** Where one text has more candidates for a slot, those that disagree are sampled, and each stands for the rest. */
 const FEW_CANDIDATES = 3;
 
-const isSpelled = ({ matches }: Cell): boolean => matches[0]?.coverage >= 0.5;
+const isSpelled = ({ matches }: ParsedItem): boolean => matches[0]?.coverage >= 0.5;
 
 /** Reads what the corpus's tables say of its texts' candidates. The pairs have been matched by the lexicon. */
 export function learnStatistics(pairs: readonly ParsedPair[], lexicon: Lexicon, random: Random): StatisticsData {
@@ -34,18 +34,18 @@ export function learnStatistics(pairs: readonly ParsedPair[], lexicon: Lexicon, 
     const context = new PairContext(pair, new Alignment(pair), lexicon, finder.names);
     const { bySlot } = finder.fromText(context);
     const keys = new PairKeys();
-    for (const [slot, cells] of context.cells) countItems(keys, slot, cells, bySlot.get(slot) ?? []);
+    for (const [slot, items] of context.items) countItems(keys, slot, items, bySlot.get(slot) ?? []);
     for (const [slot, candidates] of bySlot) {
-      const cells = context.cellsOf(slot);
-      const isSampled = cells.length > 0 && random() * slot.data.pairs < MAX_TABLES_FOR_A_SLOT;
+      const items = context.itemsOf(slot);
+      const isSampled = items.length > 0 && random() * slot.data.pairs < MAX_TABLES_FOR_A_SLOT;
       for (const candidate of candidates) {
-        const agrees = cells.some((cell) => agreesWith(candidate, cell));
+        const agrees = items.some((item) => agreesWith(candidate, item));
         countCandidate(keys, candidate, context, agrees);
         const weight = agrees ? 1 : Math.max(1, Math.sqrt(candidates.length / FEW_CANDIDATES));
         if (!isSampled || random() * weight > 1) continue;
         const own = clues.slice(0, cluesOf(candidate, context, clues));
         const example = { clues: own, fold: pair.fold, agrees, weight, teachesContext: true };
-        entryOf(examples, slot, () => []).push({ value: cells[0].value.hash, example });
+        entryOf(examples, slot, () => []).push({ value: items[0].value.hash, example });
       }
     }
     for (const [key, ifRepeated] of keys) counts.add(key, pair.fold, ifRepeated);
@@ -71,34 +71,39 @@ class PairKeys extends Map<number, boolean> {
   }
 }
 
-function countItems(keys: PairKeys, { hash }: Slot, cells: readonly Cell[], candidates: readonly Candidate[]): void {
+function countItems(
+  keys: PairKeys,
+  { hash }: Slot,
+  items: readonly ParsedItem[],
+  candidates: readonly Candidate[],
+): void {
   keys.add(countKey('slotListed', hash));
-  for (const cell of cells) {
-    for (const value of valuesIn(cell)) keys.add(countKey('valueListed', hash, value.hash));
-    if (isSpelled(cell)) keys.add(countKey('slotStated', hash));
-    if (cell.value.members.length) {
+  for (const item of items) {
+    for (const value of valuesIn(item)) keys.add(countKey('valueListed', hash, value.hash));
+    if (isSpelled(item)) keys.add(countKey('slotStated', hash));
+    if (item.value.members.length) {
       for (const each of candidates)
-        if (!each.paraphrase && hasValueOf(each, cell)) keys.add(countKey('valueStated', hash, each.valueHash));
-    } else if (isSpelled(cell)) keys.add(countKey('valueStated', hash, cell.value.hash));
+        if (!each.paraphrase && hasValueOf(each, item)) keys.add(countKey('valueStated', hash, each.valueHash));
+    } else if (isSpelled(item)) keys.add(countKey('valueStated', hash, item.value.hash));
   }
 }
 
 function countCandidate(keys: PairKeys, candidate: Candidate, context: PairContext, agrees: boolean): void {
   const { hash } = candidate.slot;
-  const cells = context.cellsOf(candidate.slot);
+  const items = context.itemsOf(candidate.slot);
   const [wording, pattern] = [candidate.wordingHash, patternHashOf(candidate)];
   keys.add(countKey('wordingFound', hash, wording), !agrees);
-  keys.add(countKey('patternFound', hash, pattern), !cells.length);
-  if (!cells.length) return;
+  keys.add(countKey('patternFound', hash, pattern), !items.length);
+  if (!items.length) return;
   keys.add(countKey('wordingSeen', hash, wording), !agrees && !candidate.phrase);
   keys.add(countKey('patternSeen', hash, pattern));
   if (agrees) {
     keys.add(countKey('wordingAgreed', hash, wording));
     keys.add(countKey('patternAgreed', hash, pattern));
     keys.add(countKey('wordsAgreed', 0, hashOf(phraseKey(candidate.span))));
-  } else if (cells.some((cell) => isSpelled(cell) && !cell.matches.some((match) => overlaps(match, candidate)))) {
+  } else if (items.some((item) => isSpelled(item) && !item.matches.some((match) => overlaps(match, candidate)))) {
     keys.add(countKey('wordingBeside', hash, wording), true);
-  } else if (candidate.sources & SOURCES.known && !cells.some(isSpelled)) {
-    for (const { value } of cells) keys.add(countKey('valueOpposed', hash, value.hash));
+  } else if (candidate.sources & SOURCES.known && !items.some(isSpelled)) {
+    for (const { value } of items) keys.add(countKey('valueOpposed', hash, value.hash));
   }
 }

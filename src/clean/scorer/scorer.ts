@@ -63,7 +63,7 @@ export class Scorer {
     const byGroup = new Frequencies<FeatureGroup>();
     full.features.forEach(({ group }, i) => {
       // What the trees make of an unknown value says nothing of its group.
-      if (group.ofChange ? question.item : question.mention) byGroup.add(group, isYes ? credits[i] : -credits[i]);
+      if (group.ofChange ? question.current : question.mention) byGroup.add(group, isYes ? credits[i] : -credits[i]);
     });
     const sentence = (group: FeatureGroup, isInFavour: boolean): string =>
       ((question.kind !== 'stated' && group.ofChange) || group)[isInFavour ? 'inFavour' : 'against'];

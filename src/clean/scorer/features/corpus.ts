@@ -48,7 +48,7 @@ export const agreement: FeatureGroup = {
   features: {
     agreement: raises(ofPlace((place) => place.agreement)),
     agreementOverChance: raises(ofPlace((place, q) => place.agreement - logOddsByChance(place, q))),
-    promise: raises(({ mention }) => mention?.promise),
+    roughScore: raises(({ mention }) => mention?.roughScore),
     wordingPrecision: raises(
       ofPlace((place, q) => shareOf(wording('wordingAgreed', place, q), wording('wordingSeen', place, q))),
     ),
@@ -61,8 +61,8 @@ export const agreement: FeatureGroup = {
     ),
     wordingOverChance: raises(
       ofPlace((place, q) => {
-        const chance = shareOf(valueCount('valueListed', place.valueHash, q), slotCount('slotListed', q));
-        return shareOf(wording('wordingAgreed', place, q), wording('wordingSeen', place, q), chance) / chance;
+        const byChance = shareOf(valueCount('valueListed', place.valueHash, q), slotCount('slotListed', q));
+        return shareOf(wording('wordingAgreed', place, q), wording('wordingSeen', place, q), byChance) / byChance;
       }),
     ),
     wordingIsThisSlots: raises(
@@ -73,7 +73,7 @@ export const agreement: FeatureGroup = {
       }),
     ),
     isBackground: lowers(ofPlace(({ phrase }) => phrase?.isBackground === true)),
-    isCommonOrScrap: lowers(
+    isCommonOrFragment: lowers(
       ofPlace(({ phrase, sources }) => (sources & SOURCES.known) !== 0 && phrase?.onlySupports === true),
     ),
   },
@@ -95,7 +95,7 @@ export const surroundings: FeatureGroup = {
 };
 
 const aligned = (read: (place: Candidate, question: Question) => FeatureValue): ReturnType<typeof ofPlace> =>
-  ofPlace((place, q) => (q.context.alignment.hasChances && q.slot.isAligned ? read(place, q) : undefined));
+  ofPlace((place, q) => (q.context.alignment.hasMarginals && q.slot.isAligned ? read(place, q) : undefined));
 
 export const network: FeatureGroup = {
   inFavour: 'the network aligns these words with the slot',
@@ -105,14 +105,14 @@ export const network: FeatureGroup = {
     networkPeak: raises(aligned((place, { context, slot }) => context.alignment.peak(place, slot.index))),
     networkElsewhere: lowers(
       ofPlace((place, { context: { alignment }, slot }) =>
-        alignment.hasChances ? alignment.elsewhere(place, slot.index) : undefined,
+        alignment.hasMarginals ? alignment.elsewhere(place, slot.index) : undefined,
       ),
     ),
     networkGoesOn: lowers(
       aligned(({ from, to }, { context: { alignment, pair }, slot }) =>
         Math.max(
-          from && alignment.chanceAt(from - 1, slot.index),
-          to < pair.words.length ? alignment.chanceAt(to, slot.index) : 0,
+          from && alignment.probabilityAt(from - 1, slot.index),
+          to < pair.words.length ? alignment.probabilityAt(to, slot.index) : 0,
         ),
       ),
     ),
@@ -166,12 +166,12 @@ export const paraphrase: FeatureGroup = {
     byParaphrase: either(ofPlace(({ sources }) => (sources & SOURCES.paraphrase) !== 0)),
     isConverted: either(ofPlace(({ tolerance }) => tolerance !== undefined)),
     clarity: raises(
-      ofPlace(({ choices, slot: { choice } }) => {
-        if (!choices || !choice) return undefined;
-        const best = choice.classes[choices.indexOf(Math.max(...choices))];
-        const own = choices.filter((_, v) => choice.classes[v] === best);
-        const byChance = own.length / choices.length;
-        return (own.reduce((sum, chance) => sum + chance) - byChance) / (1 - byChance);
+      ofPlace(({ valueProbabilities, slot: { classifier } }) => {
+        if (!valueProbabilities || !classifier) return undefined;
+        const best = classifier.classes[valueProbabilities.indexOf(Math.max(...valueProbabilities))];
+        const own = valueProbabilities.filter((_, v) => classifier.classes[v] === best);
+        const byChance = own.length / valueProbabilities.length;
+        return (own.reduce((sum, probability) => sum + probability) - byChance) / (1 - byChance);
       }),
     ),
   },
@@ -181,14 +181,14 @@ export const fit: FeatureGroup = {
   inFavour: 'tables like this one have the slot',
   against: 'tables like this one seldom have the slot',
   features: {
-    slotFit: raises(({ context, slot, item }) => (item ? undefined : context.fitOf(slot))),
-    slotShareInCategory: raises(({ context: { pair, lexicon }, slot, item }) => {
-      const pairs = pair.category === undefined || item ? undefined : lexicon.categorySizes.get(pair.category);
+    slotFit: raises(({ context, slot, current }) => (current ? undefined : context.fitOf(slot))),
+    slotShareInCategory: raises(({ context: { pair, lexicon }, slot, current }) => {
+      const pairs = pair.category === undefined || current ? undefined : lexicon.categorySizes.get(pair.category);
       return pairs && slot.categories.of(pair.category as string) / pairs;
     }),
     listedWithWording: raises(
       ofPlace((place, q) =>
-        q.item
+        q.current
           ? undefined
           : shareOf(wording('wordingSeen', place, q), wording('wordingFound', place, q), q.context.fitOf(q.slot)),
       ),
@@ -204,18 +204,18 @@ export const fit: FeatureGroup = {
     wordingDrawsSlot: raises(
       ofPlace((place, q) => {
         const share = shareOf(slotCount('slotListed', q), q.context.lexicon.data.pairs);
-        return q.item
+        return q.current
           ? undefined
           : shareOf(wording('wordingSeen', place, q), wording('wordingFound', place, q), share) / share;
       }),
     ),
     listedWithPattern: raises(
       ofPlace((place, q) =>
-        q.item ? undefined : shareOf(pattern('patternSeen', place, q), pattern('patternFound', place, q)),
+        q.current ? undefined : shareOf(pattern('patternSeen', place, q), pattern('patternFound', place, q)),
       ),
     ),
     twinIsListed: lowers(({ context, slot }) =>
-      [...context.cells.keys()].some(
+      [...context.items.keys()].some(
         ({ index, data }) => index === slot.data.duplicateOf || data.duplicateOf === slot.index,
       ),
     ),

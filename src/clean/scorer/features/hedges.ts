@@ -23,7 +23,9 @@ export function hedgeDistance({ places }: Mention, { pair }: PairContext, hedges
   let most = 0;
   for (const place of places) {
     // A yes or a no is read from the negation, and so is not in doubt because of it.
-    const isRead = place.value?.truth !== undefined || (place.choices !== undefined && !place.choices.includes(1));
+    const isRead =
+      place.value?.truth !== undefined ||
+      (place.valueProbabilities !== undefined && !place.valueProbabilities.includes(1));
     let least = OUT_OF_REACH;
     for (const [kind, side] of hedges)
       if (kind !== 'negation' || !isRead)

@@ -37,8 +37,8 @@ export const otherSlots: FeatureGroup = {
                 0,
                 ...context
                   .claimsOn(place, slot)
-                  .map(({ cell, match }) =>
-                    slot.data.sharesWordsWith.includes(cell.slot) ? 0.3 : match.fit === 'exact' ? 1 : 0.6,
+                  .map(({ item, match }) =>
+                    slot.data.sharesWordsWith.includes(item.slot) ? 0.3 : match.fit === 'exact' ? 1 : 0.6,
                   ),
               ),
             ),
@@ -47,16 +47,16 @@ export const otherSlots: FeatureGroup = {
     ),
     valueIsListedElsewhere: lowers(
       ofPlace(({ valueHash }, { context, slot }) =>
-        context.pair.cells.some(
-          (cell) =>
-            cell.name.key !== slot.data.key &&
-            cell.value.truth === undefined &&
-            valuesIn(cell).some(({ hash }) => hash === valueHash),
+        context.pair.items.some(
+          (item) =>
+            item.name.key !== slot.data.key &&
+            item.value.truth === undefined &&
+            valuesIn(item).some(({ hash }) => hash === valueHash),
         ),
       ),
     ),
     overOtherSlots: raises(
-      ofPlace((_, { competitors }, { promise }) => promise - highest(competitors, (other) => other.promise)),
+      ofPlace((_, { competitors }, { roughScore }) => roughScore - highest(competitors, (other) => other.roughScore)),
     ),
     overOtherSlotsInContext: raises(
       ofPlace(
@@ -65,9 +65,11 @@ export const otherSlots: FeatureGroup = {
       ),
     ),
     overLikelierSlots: raises(
-      ofPlace((_, { competitors, context, slot }, { promise }) => {
-        const weight = promise * context.fitOf(slot);
-        return weight / (weight + highest(competitors, (other) => other.promise * context.fitOf(other.places[0].slot)));
+      ofPlace((_, { competitors, context, slot }, { roughScore }) => {
+        const weight = roughScore * context.fitOf(slot);
+        return (
+          weight / (weight + highest(competitors, (other) => other.roughScore * context.fitOf(other.places[0].slot)))
+        );
       }),
     ),
   },
@@ -88,13 +90,13 @@ export const otherValues: FeatureGroup = {
   inFavour: 'the text gives the slot no better value',
   against: 'the text gives the slot other values too',
   features: {
-    overRivals: raises((q) => (q.mention?.promise ?? 0) - (rivalsOf(q)[0]?.promise ?? 0)),
-    rivalWeight: lowers((q) => rivalsOf(q).reduce((sum, { promise }) => sum + promise, 0)),
+    overRivals: raises((q) => (q.mention?.roughScore ?? 0) - (rivalsOf(q)[0]?.roughScore ?? 0)),
+    rivalWeight: lowers((q) => rivalsOf(q).reduce((sum, { roughScore }) => sum + roughScore, 0)),
     isInList: either(
       ofPlace(({ from, to }, q) =>
         rivalsOf(q).some(
-          ({ places, promise }) =>
-            promise > 0.1 && places.some((other) => Math.max(other.from - to, from - other.to) <= 1),
+          ({ places, roughScore }) =>
+            roughScore > 0.1 && places.some((other) => Math.max(other.from - to, from - other.to) <= 1),
         ),
       ),
     ),
@@ -102,9 +104,9 @@ export const otherValues: FeatureGroup = {
 };
 
 const ofItem =
-  (read: (item: ItemEvidence, question: Question) => FeatureValue) =>
+  (read: (current: ItemEvidence, question: Question) => FeatureValue) =>
   (question: Question): FeatureValue =>
-    question.item && read(question.item, question);
+    question.current && read(question.current, question);
 
 const FITS = { partial: 1, loose: 2, exact: 3 };
 
@@ -123,54 +125,54 @@ export const tableValue: FeatureGroup = {
     wordsFound: backsItem(ofItem(({ wordsFound }) => wordsFound)),
     lettersFound: backsItem(ofItem(({ lettersFound }) => lettersFound)),
     supportIsHint: either(ofItem(({ support }) => support && isHint(support.places[0]))),
-    supportShare: backsItem(ofItem(({ support, cell }) => (support ? shareOfValue(support.places[0], cell) : 0))),
-    supportPromise: backsItem(ofItem(({ support }) => support?.promise ?? 0)),
-    supportOverRival: backsItem(ofItem(({ support, rival }) => (support?.promise ?? 0) - (rival?.promise ?? 0))),
+    supportShare: backsItem(ofItem(({ support, item }) => (support ? shareOfValue(support.places[0], item) : 0))),
+    supportRoughScore: backsItem(ofItem(({ support }) => support?.roughScore ?? 0)),
+    supportOverRival: backsItem(ofItem(({ support, rival }) => (support?.roughScore ?? 0) - (rival?.roughScore ?? 0))),
     supportIsHedged: doubtsItem(ofItem(({ support }, { context }) => !!support && hedgeDistance(support, context) < 2)),
-    matchIsAnotherValue: doubtsItem(ofItem(({ cell }, { context }) => context.otherValueAt.has(cell.matches[0]))),
-    isMisfiled: doubtsItem(ofItem(({ cell }, { context, slot }) => slot.isMisfiled(cell.value.words, context.pair))),
+    matchIsAnotherValue: doubtsItem(ofItem(({ item }, { context }) => context.otherValueAt.has(item.matches[0]))),
+    isMisfiled: doubtsItem(ofItem(({ item }, { context, slot }) => slot.isMisfiled(item.value.words, context.pair))),
     supportIsInPack: doubtsItem(
       ofItem(({ support }, { context: { pair } }) => !!support?.places.every((place) => isInPack(place, pair))),
     ),
     supportGivenElsewhere: doubtsItem(
       ofItem(({ support }, { context: { alignment }, slot }) =>
-        support && alignment.hasChances && slot.isAligned
+        support && alignment.hasMarginals && slot.isAligned
           ? Math.min(...support.places.map((place) => alignment.elsewhere(place, slot.index)))
           : undefined,
       ),
     ),
     itemShare: either(
-      ofItem(({ cell }, q) => shareOf(valueCount('valueListed', cell.value.hash, q), slotCount('slotListed', q))),
+      ofItem(({ item }, q) => shareOf(valueCount('valueListed', item.value.hash, q), slotCount('slotListed', q))),
     ),
     itemStatedShare: either(
-      ofItem(({ cell: { value } }, q) =>
+      ofItem(({ item: { value } }, q) =>
         shareOf(valueCount('valueStated', value.hash, q), valueCount('valueListed', value.hash, q), 0.5),
       ),
     ),
     itemOpposedShare: either(
-      ofItem(({ cell: { value } }, q) =>
+      ofItem(({ item: { value } }, q) =>
         shareOf(valueCount('valueOpposed', value.hash, q), valueCount('valueListed', value.hash, q)),
       ),
     ),
-    itemLength: either(ofItem(({ cell }) => Math.min(10, cell.value.words.length))),
-    itemIsList: either(ofItem(({ cell }) => cell.value.members.length > 0)),
-    itemIsNumber: either(ofItem(({ cell }) => cell.value.words[0]?.term.kind === 'number')),
+    itemLength: either(ofItem(({ item }) => Math.min(10, item.value.words.length))),
+    itemIsList: either(ofItem(({ item }) => item.value.members.length > 0)),
+    itemIsNumber: either(ofItem(({ item }) => item.value.words[0]?.term.kind === 'number')),
     relation: either(
-      ofItem(({ cell }, { mention, slot }) => {
-        const relations = mention && valuesIn(cell).map(({ words }) => slot.relation(words, mention.places[0].words));
+      ofItem(({ item }, { mention, slot }) => {
+        const relations = mention && valuesIn(item).map(({ words }) => slot.relation(words, mention.places[0].words));
         return relations && (relations.includes('related') ? 2 : Number(relations.includes('rival')));
       }),
     ),
     overlapsMatch: either(
-      ofItem(({ cell }, { mention }) => {
-        const match = mention && cell.matches.find((each) => overlaps(each, mention.places[0]));
+      ofItem(({ item }, { mention }) => {
+        const match = mention && item.matches.find((each) => overlaps(each, mention.places[0]));
         return mention && (match ? lengthOf(match) / lengthOf(mention.places[0]) : 0);
       }),
     ),
     amountGap: either(
-      ofItem(({ cell }, { mention, kind, item }) => {
-        const other = kind === 'stated' ? item?.rival : mention;
-        const [a, b] = [cell.value.words[0]?.term, other?.places[0].words[0]?.term];
+      ofItem(({ item }, { mention, kind, current }) => {
+        const other = kind === 'stated' ? current?.rival : mention;
+        const [a, b] = [item.value.words[0]?.term, other?.places[0].words[0]?.term];
         if (!a?.amount || !b?.amount) return undefined;
         const sizes = a.unit && b.unit ? a.unit.sizes[0] / b.unit.sizes[0] : 1;
         return Math.abs(Math.log((a.amount * sizes) / b.amount));
@@ -184,13 +186,13 @@ export const kindOfSlot: FeatureGroup = {
   against: 'texts seldom state this slot plainly',
   features: {
     replaces: either(({ kind }) => kind === 'replace'),
-    addsToListed: either(({ kind, item }) => kind === 'add' && item !== undefined),
+    addsToListed: either(({ kind, current }) => kind === 'add' && current !== undefined),
     slotTables: either((q) => capped(slotCount('slotListed', q))),
     slotStatedShare: raises((q) => shareOf(slotCount('slotStated', q), slotCount('slotListed', q))),
     slotListShare: either(({ slot: { data } }) => data.listShare ?? Number(data.multiValued) / 2),
     slotDistinctShare: either(({ statistics, slot }) => statistics.profileOf(slot).distinctShare),
     slotTopShare: either(({ statistics, slot }) => statistics.profileOf(slot).topShare),
     slotQuantityShare: either(({ slot }) => slot.quantityShare),
-    isYesOrNo: either(({ slot, item }) => slot.choice?.isYesOrNo ?? item?.cell.value.truth !== undefined),
+    isYesOrNo: either(({ slot, current }) => slot.classifier?.isYesOrNo ?? current?.item.value.truth !== undefined),
   },
 };

@@ -147,19 +147,19 @@ export const edges: FeatureGroup = {
     inRange: joinedBy('range'),
     inPack: lowers(ofPlace((place, { context }) => isInPack(place, context.pair))),
     overLonger: raises(
-      ofPlace((place, { mentions }, { promise }) => {
+      ofPlace((place, { mentions }, { roughScore }) => {
         const longer = mentions.find(({ places }) =>
           places.some((other) => overlaps(other, place) && lengthOf(other) > lengthOf(place)),
         );
-        return promise - (longer?.promise ?? 0);
+        return roughScore - (longer?.roughScore ?? 0);
       }),
     ),
     overShorter: raises(
-      ofPlace((place, { mentions }, { promise }) => {
+      ofPlace((place, { mentions }, { roughScore }) => {
         const shorter = mentions.find(({ places }) =>
           places.some((other) => overlaps(other, place) && lengthOf(other) < lengthOf(place)),
         );
-        return promise - (shorter?.promise ?? 0);
+        return roughScore - (shorter?.roughScore ?? 0);
       }),
     ),
   },

@@ -1,7 +1,7 @@
 import type { ParsedPair } from '../parse.js';
 import { entryOf, Frequencies } from '../../util/frequencies.js';
-import { phrasingsOf } from './cues.js';
-import type { CueData } from './data.js';
+import { phrasingsOf } from './phrasings.js';
+import type { TriggerData } from './data.js';
 import type { Anchor, Lexicon } from './lexicon.js';
 import type { Slot } from './slot.js';
 
@@ -19,16 +19,16 @@ interface View {
 }
 
 /** Finds the words that paraphrase the values of slots that have few. */
-export function learnCues(corpus: readonly Anchored[], lexicon: Lexicon): CueData[] {
+export function learnTriggers(corpus: readonly Anchored[], lexicon: Lexicon): TriggerData[] {
   const viewsByWord = new Map<string, View[]>();
   const views = corpus.map(({ pair, anchors }) => {
     const view: View = { spelled: new Map(), unspelled: new Map() };
-    for (const cell of pair.cells) {
-      const slot = lexicon.slots[cell.slot];
-      const value = slot.choice?.indexOf(cell.value) ?? -1;
-      if (value >= 0) view[anchors.some((anchor) => anchor.cell === cell) ? 'spelled' : 'unspelled'].set(slot, value);
+    for (const item of pair.items) {
+      const slot = lexicon.slots[item.slot];
+      const value = slot.classifier?.indexOf(item.value) ?? -1;
+      if (value >= 0) view[anchors.some((anchor) => anchor.item === item) ? 'spelled' : 'unspelled'].set(slot, value);
     }
-    // A word that is a value by itself may still be half of a cue: `low` is a rating, and `low cost` is not.
+    // A word that is a value by itself may still be half of a trigger: `low` is a rating, and `low cost` is not.
     const taken = new Uint8Array(pair.words.length);
     for (const { from, to } of anchors) taken.fill(to - from, from, to);
     const keys = phrasingsOf(pair.words).filter(({ from, to }) =>
@@ -40,18 +40,20 @@ export function learnCues(corpus: readonly Anchored[], lexicon: Lexicon): CueDat
 
   const all = countsOf(views);
   const looseness = views.reduce((sum, view) => sum + loosenessOf(view), 1);
-  const cues = [...viewsByWord].flatMap(([key, uses]): CueData[] => {
+  const cues = [...viewsByWord].flatMap(([key, uses]): TriggerData[] => {
     if (uses.length < Math.max(MIN_USES, views.length / 2500)) return [];
     const counts = countsOf(uses);
     const shares = [...explain(uses, all, views.length, looseness)].filter(([slot, share]) => {
       const [own, usual] = [counts.get(slot) as Counts, all.get(slot) as Counts];
-      const chance = usual.unspelled / views.length;
-      const isSignificant = own.unspelled / uses.length - chance > 3 * Math.sqrt((chance * (1 - chance)) / uses.length);
-      const namesIt = slot.choice?.isYesOrNo && slot.name.words.some(({ term }) => key.split(' ').includes(term.stem));
+      const probability = usual.unspelled / views.length;
+      const isSignificant =
+        own.unspelled / uses.length - probability > 3 * Math.sqrt((probability * (1 - probability)) / uses.length);
+      const namesIt =
+        slot.classifier?.isYesOrNo && slot.name.words.some(({ term }) => key.split(' ').includes(term.stem));
       return share >= 0.3 && isSignificant && (namesIt || takesThePlace(own, usual));
     });
     const slots = shares.map(([slot]) => slot);
-    // Texts that paraphrase one slot tend to paraphrase all, so a true cue must also say that its slot is in the table.
+    // Texts that paraphrase one slot tend to paraphrase all, so a true trigger must also say that its slot is in the table.
     const unlisted = (among: View[]): number =>
       among.filter(({ spelled, unspelled }) => !slots.some((slot) => spelled.has(slot) || unspelled.has(slot))).length /
       among.length;
@@ -59,7 +61,7 @@ export function learnCues(corpus: readonly Anchored[], lexicon: Lexicon): CueDat
     const isSure = shares.reduce((sum, [, share]) => sum + share, 0) >= 0.6;
     return [{ key, slots: slots.map(({ index }) => index), isSure }];
   });
-  // Two words add nothing if one of them is a sure cue of just that slot.
+  // Two words add nothing if one of them is a sure trigger of just that slot.
   const sure = new Map(
     cues.filter(({ isSure, slots }) => isSure && slots.length === 1).map(({ key, slots }) => [key, slots[0]]),
   );

@@ -3,7 +3,7 @@ import { type Random, shuffled } from '../../util/random.js';
 import type { Range } from '../../text/compare.js';
 import type { ParsedPair, Parser, Value } from '../parse.js';
 import { entryOf, Frequencies } from '../../util/frequencies.js';
-import type { ChoiceData } from './data.js';
+import type { EnumData } from './data.js';
 
 const CONTEXT_WORDS = 3;
 const NEGATED = '!';
@@ -41,13 +41,13 @@ export function contextOf(
 }
 
 /** Reads which of a slot's few values some words state: `a steal` is `cheap`. */
-export class Choice {
+export class EnumClassifier {
   readonly values: Value[];
   readonly classes: number[];
   readonly isYesOrNo: boolean;
   private readonly votes: Map<string, number[]>;
 
-  constructor({ values, classes, votes }: ChoiceData, parser: Parser) {
+  constructor({ values, classes, votes }: EnumData, parser: Parser) {
     this.values = values.map((text) => parser.value(text));
     this.classes = classes;
     this.isYesOrNo = this.values.every(({ truth }) => truth !== undefined);
@@ -65,7 +65,7 @@ export class Choice {
   }
 
   /** Multinomial logistic regression from the context to the table's value. */
-  learn(examples: { context: string[]; value: number }[], random: Random): ChoiceData['votes'] {
+  learn(examples: { context: string[]; value: number }[], random: Random): EnumData['votes'] {
     const uses = new Frequencies<string>();
     const prior = this.values.map(() => 1 / (examples.length + this.values.length));
     for (const { context, value } of examples) {
@@ -76,15 +76,17 @@ export class Choice {
     for (let pass = 0; pass < passes; pass++) {
       const rate = 0.3 * (1 - pass / passes);
       for (const { context, value } of shuffled(examples, random)) {
-        const chances = softmax(this.scores(context).map((score, v) => score + Math.log(prior[v])));
+        const probabilities = softmax(this.scores(context).map((score, v) => score + Math.log(prior[v])));
         const trust =
-          ((1 - TABLE_NOISE) * chances[value]) / ((1 - TABLE_NOISE) * chances[value] + TABLE_NOISE * prior[value]);
+          ((1 - TABLE_NOISE) * probabilities[value]) /
+          ((1 - TABLE_NOISE) * probabilities[value] + TABLE_NOISE * prior[value]);
         for (const feature of context) {
           if (uses.of(feature) < 3) continue;
           const weights = entryOf(this.votes, feature, () => prior.map(() => 0));
           const decay = 0.5 / uses.of(feature);
-          chances.forEach(
-            (chance, v) => (weights[v] += rate * (trust * (Number(v === value) - chance) - decay * weights[v])),
+          probabilities.forEach(
+            (probability, v) =>
+              (weights[v] += rate * (trust * (Number(v === value) - probability) - decay * weights[v])),
           );
         }
       }

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Aligner } from '../align/aligner.js';
 import type { Lexicon } from '../align/lexicon/lexicon.js';
 import { Network } from '../align/network/network.js';
-import { type Lesson, Teacher } from '../align/network/train.js';
+import { type Example, NetworkTrainer } from '../align/network/train.js';
 import { readEmbeddings, vocabularyOf } from '../align/network/vocabulary.js';
 import { initialise } from '../align/network/weights.js';
 import type { ParsedPair } from '../align/parse.js';
@@ -12,13 +12,13 @@ import { isOurs, type Plan, planOf } from './methods.js';
 import type { TrainOptions } from './types.js';
 
 /** The training of one network, in stages that share one schedule. */
-export class Course {
+export class TrainingRun {
   private done = 0;
 
   private constructor(
     readonly network: Network,
     readonly plan: Plan,
-    private readonly teacher: Teacher,
+    private readonly trainer: NetworkTrainer,
     private readonly onProgress: TrainOptions['onProgress'],
   ) {}
 
@@ -28,7 +28,7 @@ export class Course {
     options: TrainOptions,
     random: Random,
     amend?: (plan: Plan) => void,
-  ): Promise<Course> {
+  ): Promise<TrainingRun> {
     const ours = isOurs(options.method ?? 'l2ga');
     const slots = lexicon.data.slots.filter(({ status }) => !ours || status === 'learned').map(({ key }) => key);
     const plan = planOf(options, {
@@ -51,18 +51,23 @@ export class Course {
 
     // The rarer a word, the more often it is read as unknown.
     const wordDropout = (id: number): number => (id ? 0.08 + 1.5 / (1.5 + vocabulary.words[id - 1][1]) : 0);
-    return new Course(network, plan, new Teacher(network, plan.recipe, { random, wordDropout }), options.onProgress);
+    return new TrainingRun(
+      network,
+      plan,
+      new NetworkTrainer(network, plan.hyperparameters, { random, wordDropout }),
+      options.onProgress,
+    );
   }
 
   /** `passes` may be a fraction. */
-  async teach(stage: string, lessons: readonly Lesson[], { labelOf }: Aligner, passes: number): Promise<void> {
+  async train(stage: string, examples: readonly Example[], { labelOf }: Aligner, passes: number): Promise<void> {
     const all = this.plan.localPasses + this.plan.passes;
     const end = this.done + passes;
     for (let empty = 0; this.done < end && empty < 10;) {
-      const batches = this.teacher.pass(lessons);
+      const batches = this.trainer.pass(examples);
       empty += Number(!batches.length);
       for (let i = 0; i < batches.length && this.done < end; i++) {
-        this.teacher.step(batches[i], labelOf, this.plan.rate(Math.min(all, this.done), all));
+        this.trainer.step(batches[i], labelOf, this.plan.rate(Math.min(all, this.done), all));
         this.done += 1 / batches.length;
         this.onProgress?.({ stage, done: Math.min(0.99, this.done / all) });
         await setImmediate(); // Signals and messages are heard between steps.

@@ -6,7 +6,7 @@ export interface Phrasing extends Range {
   key: string;
 }
 
-/** What a cue can be: a word, or two in a row, by their stems. */
+/** What a trigger can be: a word, or two in a row, by their stems. */
 export function phrasingsOf(words: readonly Token[]): Phrasing[] {
   const phrasings: Phrasing[] = [];
   words.forEach(({ term, clause }, from) => {
