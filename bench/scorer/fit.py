@@ -34,7 +34,7 @@ QUICK_FEATURES = {
     "stated": """matchFit matchCoverage matchCharacters wordsFound supportPromise supportOverRival supportIsHedged
         supportIsInPack matchIsAnotherValue isMisfiled networkMean networkElsewhere contextAgreement slotStatedShare
         nameAnywhere slotQuantityShare itemShare claimed""".split(),
-    "change": """promise agreement contextAgreement networkMean byLabel byKnownValue byParaphrase byOpening slotFit
+    "change": """roughScore agreement contextAgreement networkMean byLabel byKnownValue byParaphrase byOpening slotFit
         nameAdjacent matchCoverage supportPromise replaces addsToListed length inFirstLine slotStatedShare""".split(),
 }
 # Real labels count most: a planted fault is easier than a real one, and there are as many as we care to make.
