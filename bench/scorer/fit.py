@@ -31,11 +31,11 @@ TREES = {"stated": 240, "change": 400}
 QUICK_TREES = 30
 QUICK_PARAMETERS = {**PARAMETERS, "learning_rate": 0.3, "num_leaves": 12, "feature_fraction": 0.7}
 QUICK_FEATURES = {
-    "stated": """matchFit matchCoverage matchCharacters wordsFound supportPromise supportOverRival supportIsHedged
+    "stated": """matchFit matchCoverage matchCharacters wordsFound supportRoughScore supportOverRival supportIsHedged
         supportIsInPack matchIsAnotherValue isMisfiled networkMean networkElsewhere contextAgreement slotStatedShare
         nameAnywhere slotQuantityShare itemShare claimed""".split(),
     "change": """roughScore agreement contextAgreement networkMean byLabel byKnownValue byParaphrase byOpening slotFit
-        nameAdjacent matchCoverage supportPromise replaces addsToListed length inFirstLine slotStatedShare""".split(),
+        nameAdjacent matchCoverage supportRoughScore replaces addsToListed length inFirstLine slotStatedShare""".split(),
 }
 # Real labels count most: a planted fault is easier than a real one, and there are as many as we care to make.
 ORIGIN_WEIGHTS = {
