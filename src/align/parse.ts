@@ -1,4 +1,5 @@
 import type { Item, Pair } from '../pair/pair.js';
+import { foldName } from '../pair/slot-name.js';
 import { phraseKey } from '../text/compare.js';
 import { hashOf } from '../util/hash.js';
 import { Hedges, HedgeWords } from '../text/hedges.js';
@@ -139,10 +140,6 @@ export class Parser {
     const truth = words.length <= 3 ? this.truths.get(fold(text.replace(/\p{Cf}/gu, '').trim())) : undefined;
     return { text, words, key, hash: hashOf(key), truth, members: [], synonyms: this.synonyms.get(key) ?? [] };
   }
-}
-
-function foldName(slot: string): string {
-  return slot.toLowerCase().replace(/[\s_\p{Cf}-]+/gu, '');
 }
 
 export const foldCategory = (category: string): string => foldName(fold(category));

@@ -1,6 +1,7 @@
 // What answers teach: a logistic regression whose offset is the scorer's own log odds. It has a bias for each slot,
 // each value and so on, and a Gaussian prior holds each near 0 until answers say otherwise.
-import { type Change, type Proposal, slotKey, valueKey } from '../pair/change.js';
+import { type Change, type Proposal, valueKey } from '../pair/change.js';
+import { slotKey } from '../pair/slot-name.js';
 
 /** Log odds to add to a change, by feature. Plain data, kept in the model file. */
 export type Biases = Record<string, number>;

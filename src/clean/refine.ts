@@ -1,4 +1,4 @@
-import { slotKey } from '../pair/change.js';
+import { slotKey } from '../pair/slot-name.js';
 import type { CleanedPair, Finding, NoiseVerdict } from '../pair/finding.js';
 import type { Item } from '../pair/pair.js';
 import { type CleanOptions, DEFAULT_THRESHOLDS } from './options.js';

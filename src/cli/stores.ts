@@ -16,6 +16,6 @@ export async function withRedis<T>(
 
 /** A store in a folder needs no Redis. */
 export function withModelStore<T>(values: StoreValues, use: (store: ModelStore) => Promise<T>): Promise<T> {
-  if (values.modelStore) return use(ModelStore.inFolder(values.modelStore));
-  return withRedis(values, (redis) => use(ModelStore.inRedis(redis, values.pipeline)));
+  const open = (redis?: Redis): Promise<T> => use(ModelStore.open(values, redis));
+  return values.modelStore ? open() : withRedis(values, open);
 }

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { collectDefaultMetrics, Gauge, Registry } from 'prom-client';
 import { KafkaAdmin } from '../kafka/admin.js';
 import { kafkaClient, type KafkaSettings } from '../kafka/client.js';
@@ -6,6 +5,7 @@ import type { Topics } from '../kafka/names.js';
 import { StallWatch } from '../kafka/stall-watch.js';
 import { serveHealth, type HealthAddress } from '../metrics/health-server.js';
 import type { Logger } from '../util/logger.js';
+import { poll } from '../util/poll.js';
 import { registerStalls } from '../metrics/stall-metrics.js';
 import { ModelStore } from '../store/model-store.js';
 import { connectRedis, type RedisSettings } from '../store/redis.js';
@@ -49,7 +49,7 @@ export async function runDashboard(options: DashboardOptions, log: Logger, signa
   const redis = await connectRedis(options.redis);
   const store = new CountStore(redis, pipeline);
   const reviews = new Reviews(redis, pipeline);
-  const models = options.modelStore ? ModelStore.inFolder(options.modelStore) : ModelStore.inRedis(redis, pipeline);
+  const models = ModelStore.open(options, redis);
   const queue = new RetrainQueue(redis, pipeline);
   const stalls = new StallWatch(options.stallTimeout);
   const follower = new Follower({ kafka, admin, pipeline, topics, store, sessionTimeout, stalls, log });
@@ -62,11 +62,9 @@ export async function runDashboard(options: DashboardOptions, log: Logger, signa
 
   // Asked in the background, so that a broker that is away slows no page.
   let backlog: Attempt<Backlog> = { error: 'Kafka has not answered yet' };
-  const watchBacklog = async (): Promise<void> => {
-    for (; !signal.aborted; await sleep(BACKLOG_MS, undefined, { ref: false })) {
-      backlog = await attempt(follower.backlog());
-      if ('value' in backlog) lag.set(backlog.value.dashboardLag);
-    }
+  const measureBacklog = async (): Promise<void> => {
+    backlog = await attempt(follower.backlog());
+    if ('value' in backlog) lag.set(backlog.value.dashboardLag);
   };
 
   const app = createApp({
@@ -80,7 +78,7 @@ export async function runDashboard(options: DashboardOptions, log: Logger, signa
         store,
         backlog,
         problem: follower.problem,
-        models: () => models.ledger(),
+        models: () => models.index(),
         runs: () => queue.runs(),
       }),
     onError: (error) => log.warn(`A request failed: ${error.message}`),
@@ -95,7 +93,7 @@ export async function runDashboard(options: DashboardOptions, log: Logger, signa
     const whyUnready = (): string | undefined => (redis.status === 'ready' ? undefined : 'Redis is not connected');
     stopHealth = await serveHealth({ registry, whyUnready, whyDead: () => stalls.whyDead() }, options.health, log);
     log.info({ url }, 'Serving the dashboard');
-    void watchBacklog();
+    void poll(BACKLOG_MS, signal, measureBacklog);
     await follower.run(signal);
   } finally {
     stopHealth?.();

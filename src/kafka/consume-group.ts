@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, retryOf } from '../util/error.js';
+import { pause, poll } from '../util/poll.js';
 import { withAdmin } from './admin.js';
 import type { KafkaClient } from './client.js';
 import { backOff, explain } from './errors.js';
@@ -70,15 +70,15 @@ export async function consumeGroup<T = undefined>(kafka: KafkaClient, options: G
   }
 
   // It outlasts `signal`, since a stuck batch would also hold up the stop.
-  let isConsuming = true;
+  const consumed = new AbortController();
   async function watchProgress(watch: StallWatch): Promise<void> {
-    while (await sleep(watch.timeoutMs / CHECKS_IN_A_TIMEOUT, true, { ref: false }).then(() => isConsuming)) {
-      await checkProgress(watch);
-    }
+    const intervalMs = watch.timeoutMs / CHECKS_IN_A_TIMEOUT;
+    await pause(intervalMs, consumed.signal);
+    await poll(intervalMs, consumed.signal, () => checkProgress(watch));
   }
 
   if (stalls) void watchProgress(stalls);
-  await consume().finally(() => (isConsuming = false));
+  await consume().finally(() => consumed.abort());
 }
 
 function backlogsOf(kafka: KafkaClient, group: string, topics: string[]): Promise<Backlog[]> {

@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { isOutage, L2gaError, messageOf, type ErrorCode } from '../util/error.js';
+import { pause } from '../util/poll.js';
 import type { KafkaClient } from './client.js';
 
 type Failure = Error & { type?: string; retriable?: boolean };
@@ -47,7 +47,7 @@ export function explain({ address }: KafkaClient, thrown: unknown): unknown {
 
 /** Longer after each failure in a row, up to five seconds. Ends early if `signal` aborts. */
 export function backOff(failures: number, signal?: AbortSignal): Promise<void> {
-  return sleep(Math.min(100 * 2 ** failures, 5000), undefined, { signal }).catch(() => {});
+  return pause(Math.min(100 * 2 ** failures, 5000), signal);
 }
 
 /** Long enough for a cluster to notice that a broker has gone silent, and for us to. */

@@ -1,6 +1,9 @@
 import { once } from 'node:events';
-import { createServer, type ServerResponse } from 'node:http';
+import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { createAdaptorServer } from '@hono/node-server';
+import { Hono, type Context } from 'hono';
+import { secureHeaders } from 'hono/secure-headers';
 import type { Registry } from 'prom-client';
 import { L2gaError, messageOf } from '../util/error.js';
 import type { Logger } from '../util/logger.js';
@@ -19,38 +22,29 @@ export interface HealthAddress {
   port?: number;
 }
 
-/** Answers `/healthz`, `/readyz` and `/metrics`, and is false for any other path. */
-function answerHealth(health: Health, url: string, response: ServerResponse): boolean {
-  const answer = (status: number, body: string, type = 'text/plain; charset=utf-8'): void =>
-    void response.writeHead(status, { 'content-type': type, 'x-content-type-options': 'nosniff' }).end(body);
-  switch (url.split('?')[0]) {
-    case '/healthz': {
-      const problem = health.whyDead();
-      answer(problem ? 503 : 200, `${problem ?? 'ok'}\n`);
-      return true;
-    }
-    case '/readyz': {
-      const problem = health.whyUnready();
-      answer(problem ? 503 : 200, `${problem ?? 'ready'}\n`);
-      return true;
-    }
-    case '/metrics':
-      health.registry.metrics().then(
-        (text) => answer(200, text, health.registry.contentType),
-        (error) => answer(500, `${messageOf(error)}\n`),
-      );
-      return true;
-    default:
-      return false;
-  }
+function healthApp(health: Health): Hono {
+  const verdict = (context: Context, problem: string | undefined, fine: string): Response =>
+    context.text(`${problem ?? fine}\n`, problem ? 503 : 200);
+  const { registry } = health;
+  return new Hono()
+    .use(secureHeaders({ strictTransportSecurity: false }))
+    .all('/healthz', (context) => verdict(context, health.whyDead(), 'ok'))
+    .all('/readyz', (context) => verdict(context, health.whyUnready(), 'ready'))
+    .all('/metrics', async (context) =>
+      context.body(await registry.metrics(), 200, { 'content-type': registry.contentType }),
+    )
+    .onError((error, context) => context.text(`${error.message}\n`, 500));
 }
 
-/** Serves them on a port of their own, and gives the function that stops it. */
+/** Serves `/healthz`, `/readyz` and `/metrics` on a port of their own, and gives the function that stops it. */
 export async function serveHealth(health: Health, { host, port }: HealthAddress, log: Logger): Promise<() => void> {
   if (port === undefined) return () => {};
-  const server = createServer((request, response) => {
-    if (!answerHealth(health, request.url ?? '', response)) response.writeHead(404).end();
-  });
+  // `hostname` stands in for the Host header, which a load balancer's HTTP/1.0 probe leaves out.
+  const server = createAdaptorServer({
+    fetch: healthApp(health).fetch,
+    hostname: 'localhost',
+    overrideGlobalObjects: false,
+  }) as Server;
   await once(server.listen(port, host), 'listening').catch((error) => {
     throw new L2gaError('health', `Cannot listen on --health-port ${port}: ${messageOf(error)}`);
   });

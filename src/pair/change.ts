@@ -1,4 +1,5 @@
 import type { Finding, NoiseVerdict } from './finding.js';
+import { slotKey } from './slot-name.js';
 
 /** What a finding would do to its MR. `before` is null for an addition, and `after` for a drop. */
 export interface Change {
@@ -20,11 +21,6 @@ export function proposalOf(finding: Finding): Proposal | undefined {
   const { slot, verdict, tableValue: before, textValue: after, confidence, evidence } = finding;
   if (verdict === 'supported' || verdict === 'unchecked') return undefined;
   return { slot, verdict, before, after, confidence, evidence: evidence[0]?.text };
-}
-
-/** Equal for `Screen_Size` and `screen size`: a model spells a slot as most of its tables did, and the next may differ. */
-export function slotKey(slot: string): string {
-  return valueKey(slot).replace(/[_.:()-]+/g, '');
 }
 
 /** Equal for `32 GB` and `32gb`. */

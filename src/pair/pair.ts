@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { foldSeparators } from './slot-name.js';
 
 /** One row of a table. A slot may repeat. */
 export interface Item {
@@ -25,7 +26,7 @@ export function identityOf({ source, id }: Pick<Pair, 'source' | 'id'>): string 
 
 /** The id of a pair that came without one. It outlives a change in the order of columns, or in how their names are typed. */
 export function contentId({ text, mr }: Pick<Pair, 'text' | 'mr'>): string {
-  const items = mr.map(({ slot, value }) => JSON.stringify([slot.toLowerCase().replace(/[\s_-]+/g, ''), value]));
+  const items = mr.map(({ slot, value }) => JSON.stringify([foldSeparators(slot), value]));
   const content = JSON.stringify([text, items.sort()]);
   return createHash('sha256').update(content).digest('hex').slice(0, 16);
 }

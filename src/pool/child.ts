@@ -1,10 +1,10 @@
 // The program that a cleaning process runs: it loads one model, then answers one request at a time.
 import { loadModel } from '../model/load.js';
 import { loadBackend } from '../nn/backend.js';
-import { L2gaError, messageOf } from '../util/error.js';
+import { answerParent } from '../util/subprocess.js';
 import type { CleanedPair } from '../pair/finding.js';
 import type { Pair } from '../pair/pair.js';
-import type { Replies, Reply, Request } from './protocol.js';
+import type { Replies, Request } from './protocol.js';
 import { countFindings } from './finding-counts.js';
 
 let clean: (pairs: Pair[]) => CleanedPair[];
@@ -24,19 +24,4 @@ async function answer({ kind, body }: Request): Promise<Replies[keyof Replies]> 
   };
 }
 
-function send(reply: Reply): void {
-  process.send?.(reply, (error: Error | null) => error && process.exit());
-}
-
-process.on('message', (request: Request) => {
-  answer(request).then(
-    (body) => send({ body }),
-    (error: unknown) => send({ error: messageOf(error), code: error instanceof L2gaError ? error.code : 'cleaning' }),
-  );
-});
-
-// The channel closes however the parent ends, even by SIGKILL.
-process.on('disconnect', () => process.exit());
-
-// Ctrl-C and service managers signal the whole group, and the parent needs its children to finish its batch.
-for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {});
+answerParent('cleaning', answer);

@@ -1,6 +1,6 @@
 import { L2gaError, messageOf } from '../util/error.js';
 import type { Pair } from '../pair/pair.js';
-import { CleaningProcess, PROCESS_DIED } from './cleaning-process.js';
+import { CleaningProcess } from './cleaning-process.js';
 import type { Loaded, Replies, Requests } from './protocol.js';
 
 /** A pair that could not be cleaned, even alone. */
@@ -86,7 +86,7 @@ export class ProcessGroup {
   ): Promise<Replies[K] | Error> {
     const process = await this.liveProcess(slot);
     try {
-      return await process.ask(kind, JSON.stringify(pairs));
+      return await process.request(kind, JSON.stringify(pairs));
     } catch (error) {
       if (this.isStopped) throw closed();
       return hasDied(error) && attempts > 1 ? this.attempt(slot, kind, pairs, attempts - 1) : (error as Error);
@@ -106,10 +106,11 @@ export class ProcessGroup {
 
   private async fill(slot: ProcessSlot): Promise<Loaded> {
     if (this.isStopped) throw closed();
-    const process = new CleaningProcess((cause) => this.isStopped || this.onDeath?.(cause));
+    const process = new CleaningProcess();
+    void process.ended.then((cause) => this.isStopped || this.onDeath?.(cause));
     slot.process = process;
     try {
-      return await process.ask('load', this.load);
+      return await process.request('load', this.load);
     } catch (error) {
       await process.stop();
       throw error;
@@ -118,7 +119,7 @@ export class ProcessGroup {
 }
 
 function hasDied(error: unknown): boolean {
-  return error instanceof L2gaError && error.code === PROCESS_DIED;
+  return error instanceof L2gaError && error.code === 'process-died';
 }
 
 function closed(): L2gaError {

@@ -1,6 +1,5 @@
 import type { CleanOptions } from '../clean/options.js';
 import type { ModelInfo } from '../model/types.js';
-import type { ErrorCode } from '../util/error.js';
 import type { FindingCounts } from './finding-counts.js';
 
 /** Pairs and results cross as JSON text, which is quicker than a structured clone of their many small objects. */
@@ -28,4 +27,3 @@ export interface CleanedLines {
 }
 
 export type Request = { [K in keyof Requests]: { kind: K; body: Requests[K] } }[keyof Requests];
-export type Reply = { body: Replies[keyof Replies] } | { error: string; code: ErrorCode };

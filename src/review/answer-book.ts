@@ -1,4 +1,5 @@
-import { changeKey, slotKey } from '../pair/change.js';
+import { changeKey } from '../pair/change.js';
+import { slotKey } from '../pair/slot-name.js';
 import { type Answer, isLock, type ReviewEntry, type SlotLock } from './answer.js';
 import { decide } from './decide.js';
 

@@ -1,7 +1,8 @@
 import type { CleanOptions } from '../clean/options.js';
 import { applyRulesOf, isAcceptedInReview, reapply, REVIEW_REASONS } from '../clean/refine.js';
 import type { ModelInfo } from '../model/types.js';
-import { proposalOf, slotKey, valueKey } from '../pair/change.js';
+import { proposalOf, valueKey } from '../pair/change.js';
+import { slotKey } from '../pair/slot-name.js';
 import type { CleanedPair, Evidence, Finding, Policy } from '../pair/finding.js';
 import { type Answer, valueOf } from './answer.js';
 import type { AnswerBook } from './answer-book.js';

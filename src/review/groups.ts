@@ -1,4 +1,5 @@
-import { type Proposal, slotKey, valueKey } from '../pair/change.js';
+import { type Proposal, valueKey } from '../pair/change.js';
+import { slotKey } from '../pair/slot-name.js';
 
 /** Like changes, which one answer can settle. */
 export interface Group {

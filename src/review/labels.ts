@@ -1,5 +1,5 @@
 // Answers as a labelled sample, for `l2ga evaluate` and the retraining gate.
-import { slotKey } from '../pair/change.js';
+import { slotKey } from '../pair/slot-name.js';
 import type { LabelledPair, Truth } from '../pair/labelled.js';
 import { contentId, identityOf } from '../pair/pair.js';
 import { type Answer, valueOf } from './answer.js';

@@ -1,5 +1,6 @@
 // Which of a pair's changes each answer is about. The model may have been retrained since, or a spreadsheet edited.
-import { type Proposal, slotKey, valueKey } from '../pair/change.js';
+import { type Proposal, valueKey } from '../pair/change.js';
+import { slotKey } from '../pair/slot-name.js';
 import type { Answer } from './answer.js';
 
 export interface Matches {

@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { currentOf, previousOf, type StoredModel } from './model-ledger.js';
+import { poll } from '../util/poll.js';
+import { currentOf, previousOf, type StoredModel } from './model-index.js';
 import type { ModelStore } from './model-store.js';
 
 export interface WatchOptions {
@@ -38,8 +38,8 @@ export async function watchModel(store: ModelStore, options: WatchOptions): Prom
   }
 
   async function look(): Promise<void> {
-    const ledger = await store.ledger();
-    const current = currentOf(ledger);
+    const index = await store.index();
+    const current = currentOf(index);
     if (!current || current.version === serving) return;
     const failedBefore = failed.version === current.version;
     if ((failedBefore && Date.now() < failed.retryAt) || (await tryLoad(current))) return;
@@ -47,11 +47,11 @@ export async function watchModel(store: ModelStore, options: WatchOptions): Prom
     const waitMs = Math.min(2 * (failedBefore ? failed.waitMs : intervalMs), LONGEST_RETRY_MS);
     failed = { version: current.version, waitMs, retryAt: Date.now() + waitMs };
     // A worker that has just started has no old model, so it takes the one that the others have kept.
-    const previous = previousOf(ledger);
+    const previous = previousOf(index);
     if (serving === undefined && previous) await tryLoad(previous);
   }
 
-  while (!signal.aborted) {
+  await poll(intervalMs, signal, async () => {
     try {
       await look();
       reachable = true;
@@ -59,6 +59,5 @@ export async function watchModel(store: ModelStore, options: WatchOptions): Prom
       if (reachable && !signal.aborted) options.onStoreError(error);
       reachable = false;
     }
-    await sleep(intervalMs, undefined, { signal }).catch(() => {});
-  }
+  });
 }

@@ -5,7 +5,7 @@ import type { Model } from '../model/types.js';
 import { NOISE_VERDICTS, type CleanedPair } from '../pair/finding.js';
 import type { LabelledPair } from '../pair/labelled.js';
 import type { Pair } from '../pair/pair.js';
-import type { GateReport } from '../store/model-ledger.js';
+import type { GateReport } from '../store/model-index.js';
 import { verdictOn, type Scores } from './verdict.js';
 
 export interface GatePairs {

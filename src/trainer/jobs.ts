@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Queue, WaitingError, Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
+import type { TrainProgress } from '../model/types.js';
 import type { Logger } from '../util/logger.js';
 import { L2gaError, messageOf } from '../util/error.js';
 import { isRedisAway } from '../store/redis.js';
@@ -48,10 +49,16 @@ export async function runJobs(settings: JobSettings, parts: JobParts, signal: Ab
     log.info({ job: job.id, trigger: job.data.trigger, attempt: job.attemptsMade + 1 }, 'Making a candidate');
     const stopTimer = metrics.duration.startTimer();
     metrics.running.set(1);
+    let saved: TrainProgress = { stage: '', done: 0 };
     const candidate = await inChildProcess(task, {
       signal,
       timeLimitMs: settings.trainTimeout,
-      onProgress: (progress) => void job.updateProgress(progress).catch(() => {}),
+      onProgress(progress) {
+        // A write to Redis for each hundredth, not for each batch.
+        if (progress.stage === saved.stage && progress.done < saved.done + 0.01) return;
+        saved = progress;
+        job.updateProgress(progress).catch(() => {});
+      },
     }).finally(() => metrics.running.set(0));
     stopTimer();
     return candidate;

@@ -1,9 +1,9 @@
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
-import { currentOf, type Ledger } from '../store/model-ledger.js';
+import { currentOf, type ModelIndex } from '../store/model-index.js';
 import { OUTCOMES, type Outcome } from '../store/retrain-queue.js';
 
 export interface Readings {
-  ledger: Ledger;
+  index: ModelIndex;
   paused: boolean;
   pairs: number;
   newPairs: number;
@@ -51,12 +51,12 @@ export class TrainerMetrics {
     this.runs.inc({ outcome });
   }
 
-  observe({ ledger, paused, pairs, newPairs }: Readings): void {
+  observe({ index, paused, pairs, newPairs }: Readings): void {
     this.paused.set(Number(paused));
     this.pairs.set(pairs);
     this.newPairs.set(newPairs);
-    this.pinned.set(Number(ledger.pinned));
-    const current = currentOf(ledger);
+    this.pinned.set(Number(index.pinned));
+    const current = currentOf(index);
     if (current) this.created.set(Date.parse(current.createdAt) / 1000);
     else this.created.remove();
   }

@@ -4,7 +4,7 @@ import { L2gaError } from '../util/error.js';
 import type { LabelledPair } from '../pair/labelled.js';
 import type { AnswerBook } from '../review/answer-book.js';
 import { checkedAnswers, labelledPairsOf } from '../review/labels.js';
-import { currentOf, type StoredModel } from '../store/model-ledger.js';
+import { currentOf, type StoredModel } from '../store/model-index.js';
 import type { ModelStore } from '../store/model-store.js';
 import type { RetrainRequest, RetrainResult } from '../store/retrain-queue.js';
 import type { Sample } from '../store/sample.js';
@@ -39,7 +39,7 @@ export async function retrain(
   make: (task: Task) => Promise<Candidate>,
 ): Promise<RetrainResult> {
   const { store, sample, state, settings, minPairs } = retraining;
-  const [notes, ledger, contents] = await Promise.all([state.read(), store.ledger(), sample.state()]);
+  const [notes, index, contents] = await Promise.all([state.read(), store.index(), sample.state()]);
   const book = await retraining.answers();
   const teaching = book.answers.filter((answer) => !areAnswersHeldAside(answer));
   const lesson = createHash('sha256')
@@ -47,7 +47,7 @@ export async function retrain(
     .digest('hex');
   // A model that a rollback held back is worth making again, but only once the rollback is lifted.
   const heldLesson = `${lesson} held`;
-  const isLearned = notes.learned === lesson || (ledger.pinned && notes.learned === heldLesson);
+  const isLearned = notes.learned === lesson || (index.pinned && notes.learned === heldLesson);
   const stored = request.candidate === undefined ? undefined : await store.find(request.candidate);
 
   if (notes.paused) return skipped('Retraining is paused until "l2ga retrain resume"');
@@ -60,7 +60,7 @@ export async function retrain(
   const training = stored ? [] : pairs.filter((pair) => !isHeldAside(pair));
   const barred = new Set(await sample.excluded());
   const answers = teaching.filter(({ source }) => !barred.has(source ?? ''));
-  const current = currentOf(ledger);
+  const current = currentOf(index);
   const { bytes, info, gate } = await make({
     candidate: stored ? await store.read(stored) : { pairs: training, settings, answers },
     current: await fileOf(current, store),

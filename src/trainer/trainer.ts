@@ -12,8 +12,9 @@ import type { Logger } from '../util/logger.js';
 import { registerStalls } from '../metrics/stall-metrics.js';
 import type { TrainSettings } from '../model/types.js';
 import { messageOf } from '../util/error.js';
+import { poll } from '../util/poll.js';
 import type { LabelledPair } from '../pair/labelled.js';
-import { currentOf } from '../store/model-ledger.js';
+import { currentOf } from '../store/model-index.js';
 import { ModelStore } from '../store/model-store.js';
 import { explainRedis, isRedisAway } from '../store/redis.js';
 import { RetrainQueue } from '../store/retrain-queue.js';
@@ -59,10 +60,10 @@ export class Trainer implements Health {
   private readonly problems: { kafka?: string; redis?: string } = { kafka: 'Starting' };
 
   constructor(private readonly options: TrainerOptions) {
-    const { redis, pipeline, modelStore, training, minPairs, keepModels, log } = options;
+    const { redis, pipeline, training, minPairs, keepModels, log } = options;
     const reviews = new Reviews(redis, pipeline);
     const retraining = {
-      store: modelStore ? ModelStore.inFolder(modelStore) : ModelStore.inRedis(redis, pipeline),
+      store: ModelStore.open(options, redis),
       sample: new Sample(redis, pipeline),
       state: new TrainerState(redis, pipeline),
       labelled: () => options.readLabelled(),
@@ -154,18 +155,22 @@ export class Trainer implements Health {
     const { retraining, queue, metrics, log } = this.parts;
     const recentlyAdded: number[] = [];
     let dueSince: number | undefined;
-    for (; !signal.aborted; await sleep(TICK_MS, undefined, { signal }).catch(() => {})) {
+    const lost = new AbortController();
+    await poll(TICK_MS, AbortSignal.any([signal, lost.signal]), async () => {
       try {
-        const [{ id, pairs, added }, { paused, addedThen }, ledger] = await Promise.all([
+        const [{ id, pairs, added }, { paused, addedThen }, index] = await Promise.all([
           retraining.sample.state(),
           retraining.state.read(),
-          retraining.store.ledger(),
+          retraining.store.index(),
         ]);
-        if (id !== sampleId) return log.error('Redis has lost the sample. Filling a new one from the input topic.');
+        if (id !== sampleId) {
+          log.error('Redis has lost the sample. Filling a new one from the input topic.');
+          return lost.abort();
+        }
         this.problems.redis = undefined;
         const newPairs = Math.max(0, added - (addedThen ?? 0));
-        const current = currentOf(ledger);
-        metrics.observe({ ledger, paused, pairs, newPairs });
+        const current = currentOf(index);
+        metrics.observe({ index, paused, pairs, newPairs });
         this.drift.follow(current?.version);
 
         const history = { hasModel: current !== undefined, hasTrained: addedThen !== null };
@@ -173,7 +178,7 @@ export class Trainer implements Health {
         recentlyAdded.push(added);
         const isLull = recentlyAdded.length > 2 && recentlyAdded.shift() === added && !this.problems.kafka;
         dueSince = trigger && (dueSince ?? Date.now());
-        if (!trigger || !(isLull || Date.now() - dueSince! > LONGEST_WAIT_MS) || (await queue.isBusy())) continue;
+        if (!trigger || !(isLull || Date.now() - dueSince! > LONGEST_WAIT_MS) || (await queue.isBusy())) return;
         log.info({ job: await queue.request({ trigger }), trigger, pairs, newPairs }, 'Asked for a retraining');
         this.hasDrifted = false;
       } catch (error) {
@@ -182,6 +187,6 @@ export class Trainer implements Health {
         if (!this.problems.redis) log.warn(`Cannot read the sample or the model store: ${messageOf(error)}`);
         this.problems.redis = `Cannot read the sample or the model store: ${messageOf(error)}`;
       }
-    }
+    });
   }
 }

@@ -1,4 +1,4 @@
-import type { GateCheck, GateReport } from '../store/model-ledger.js';
+import type { GateCheck, GateReport } from '../store/model-index.js';
 
 export type Measure = GateCheck['measure'];
 export type Scores = Omit<GateCheck, 'tolerance' | 'result'>;

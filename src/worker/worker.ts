@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { CleanOptions } from '../clean/options.js';
 import { createEncoder, type Encoder } from '../codec/encode-message.js';
 import type { MessageFormat } from '../codec/formats.js';
@@ -15,6 +14,7 @@ import type { Health } from '../metrics/health-server.js';
 import type { Logger } from '../util/logger.js';
 import { registerStalls } from '../metrics/stall-metrics.js';
 import { L2gaError, messageOf } from '../util/error.js';
+import { poll } from '../util/poll.js';
 import type { RefinedRecord } from '../pair/finding.js';
 import { CleaningPool } from '../pool/pool.js';
 import { answerApplier } from '../review/apply.js';
@@ -120,14 +120,14 @@ export class Worker implements Health {
     const { kafka, topics, reviews, guarantee, batchSize, sessionTimeoutMs, log, signal } = this.options;
     const encode = await waitOut(kafka, signal, () => this.#setUp());
     if (!encode) return;
-    void this.#repeat(LAG_INTERVAL_MS, () => this.#measureLag());
+    void poll(LAG_INTERVAL_MS, signal, () => this.#measureLag());
     if (!this.#pool.loaded) log.info('Waiting for a model');
     await hasModel;
 
     // With Redis away, the last copy of the reviews stands.
     const refreshReviews = async (): Promise<void> => void (await reviews?.refresh().catch(() => {}));
     await refreshReviews();
-    if (reviews) void this.#repeat(REVIEWS_INTERVAL_MS, refreshReviews);
+    if (reviews) void poll(REVIEWS_INTERVAL_MS, signal, refreshReviews);
 
     await consumeGroup(kafka, {
       group: this.#group,
@@ -197,14 +197,6 @@ export class Worker implements Health {
       this.#problems.broker = undefined;
     } catch (error) {
       this.#problems.broker = messageOf(error);
-    }
-  }
-
-  async #repeat(intervalMs: number, action: () => Promise<void>): Promise<void> {
-    const { signal } = this.options;
-    while (!signal.aborted) {
-      await action();
-      await sleep(intervalMs, undefined, { signal }).catch(() => {});
     }
   }
 }

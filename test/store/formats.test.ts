@@ -8,7 +8,7 @@ import { TrainerState } from '../../src/store/trainer-state.js';
 import { redisForTest } from './support.js';
 
 async function expectModels(store: ModelStore) {
-  const { pinned, models, changes } = await store.ledger();
+  const { pinned, models, changes } = await store.index();
   expect([pinned, changes[0].kind, models[0].gate?.against]).toEqual([true, 'rollback', 'a']);
   expect(String(await store.read((await store.current())!))).toBe('model a');
 }

@@ -1,25 +1,25 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { folderShelf } from '../../src/store/folder-shelf.js';
+import { folderBackend } from '../../src/store/folder-backend.js';
 import { ModelStore } from '../../src/store/model-store.js';
-import { redisShelf } from '../../src/store/redis-shelf.js';
+import { redisBackend } from '../../src/store/redis-backend.js';
 import { fileOf, folderForTest, infoOf, promoteNew, redisForTest } from './support.js';
 
-const SHELVES = {
+const BACKENDS = {
   Redis: async () => {
     const { redis, pipeline } = await redisForTest();
-    return redisShelf(redis, pipeline);
+    return redisBackend(redis, pipeline);
   },
-  folder: async () => folderShelf(join(folderForTest(), 'not', 'there', 'yet')),
+  folder: async () => folderBackend(join(folderForTest(), 'not', 'there', 'yet')),
 };
 
 const refusal = { passed: false, reason: 'It is worse', against: 'a', checks: [] };
 const statuses = async (store: ModelStore) =>
-  (await store.ledger()).models.map(({ version, status }) => `${version} ${status}`);
+  (await store.index()).models.map(({ version, status }) => `${version} ${status}`);
 
-describe.each(Object.entries(SHELVES))('a model store in %s', (_, openShelf) => {
-  const open = async () => new ModelStore(await openShelf());
+describe.each(Object.entries(BACKENDS))('a model store in %s', (_, openBackend) => {
+  const open = async () => new ModelStore(await openBackend());
 
   test('gives back the bytes and scores of a version, which serves only once promoted', async () => {
     const store = await open();
@@ -49,12 +49,12 @@ describe.each(Object.entries(SHELVES))('a model store in %s', (_, openShelf) => 
   });
 
   test('neither serves nor promotes a damaged file, until it is added again', async () => {
-    const shelf = await openShelf();
-    const store = new ModelStore(shelf);
+    const backend = await openBackend();
+    const store = new ModelStore(backend);
     await store.add(fileOf('a'), infoOf('a'));
-    await shelf.putFile('a', fileOf('b'));
+    await backend.putFile('a', fileOf('b'));
     await expect(store.promote('a', null)).rejects.toThrow('does not match its checksum');
-    await shelf.deleteFile('a');
+    await backend.deleteFile('a');
     await expect(store.read(await store.find('a'))).rejects.toThrow('is gone');
     await store.add(fileOf('a'), infoOf('a'));
     expect(await store.promote('a', null)).toBe('promoted');
@@ -71,10 +71,10 @@ describe.each(Object.entries(SHELVES))('a model store in %s', (_, openShelf) => 
   });
 
   test('refuses a writer that slept through many changes', async () => {
-    const shelf = await openShelf();
-    for (let revision = 0; revision < 60; revision++) await shelf.swapLedger(revision, `text ${revision + 1}`);
-    for (const stale of [0, 9, 10, 59]) expect(await shelf.swapLedger(stale, 'stale')).toBe(false);
-    expect(await shelf.readLedger()).toEqual({ revision: 60, text: 'text 60' });
+    const backend = await openBackend();
+    for (let revision = 0; revision < 60; revision++) await backend.swapIndex(revision, `text ${revision + 1}`);
+    for (const stale of [0, 9, 10, 59]) expect(await backend.swapIndex(stale, 'stale')).toBe(false);
+    expect(await backend.readIndex()).toEqual({ revision: 60, text: 'text 60' });
   });
 
   test('holds a rollback until unpin, and goes further back on a second one', async () => {
@@ -98,26 +98,26 @@ describe.each(Object.entries(SHELVES))('a model store in %s', (_, openShelf) => 
   });
 
   test('prunes old versions and their files, but not the current one or the one before', async () => {
-    const shelf = await openShelf();
-    const store = new ModelStore(shelf);
+    const backend = await openBackend();
+    const store = new ModelStore(backend);
     await promoteNew(store, 'a', 'b', 'c');
     for (const version of 'def') await store.add(fileOf(version), infoOf(version), refusal);
     await store.prune(2);
     expect(await statuses(store)).toEqual(['f refused', 'e refused', 'c current', 'b retired']);
-    expect([await shelf.getFile('a'), await shelf.getFile('d')]).toEqual([null, null]);
+    expect([await backend.getFile('a'), await backend.getFile('d')]).toEqual([null, null]);
   });
 
-  test('refuses a ledger that is damaged or newer', async () => {
-    const shelf = await openShelf();
-    await shelf.swapLedger(0, '{"format":2}');
-    await expect(new ModelStore(shelf).ledger()).rejects.toThrow('A newer l2ga');
-    await shelf.swapLedger(1, '{"form');
-    await expect(new ModelStore(shelf).ledger()).rejects.toThrow('is damaged');
+  test('refuses an index that is damaged or newer', async () => {
+    const backend = await openBackend();
+    await backend.swapIndex(0, '{"format":2}');
+    await expect(new ModelStore(backend).index()).rejects.toThrow('A newer l2ga');
+    await backend.swapIndex(1, '{"form');
+    await expect(new ModelStore(backend).index()).rejects.toThrow('is damaged');
   });
 });
 
-test('a folder keeps a bounded number of ledgers', async () => {
+test('a folder keeps a bounded number of revisions', async () => {
   const folder = folderForTest();
-  for (let revision = 0; revision < 70; revision++) await folderShelf(folder).swapLedger(revision, '{}');
+  for (let revision = 0; revision < 70; revision++) await folderBackend(folder).swapIndex(revision, '{}');
   expect(readdirSync(join(folder, 'ledger'))).toHaveLength(50);
 });

@@ -94,7 +94,7 @@ test(
     await until('the broken crawl', async () => (await system.sample.state()).added === added + products.length);
     await system.l2ga('retrain', 'resume');
     const third = await until('a third job', async () => (await system.queue.runs()).at(-3)?.outcome);
-    const [bad] = (await store.ledger()).models;
+    const [bad] = (await store.index()).models;
     expect([third, bad]).toMatchObject(['refused', { status: 'refused', gate: { against: second.version } }]);
     expect((await store.current())?.version).toBe(second.version);
 

@@ -102,7 +102,7 @@ test('of two trainers that run the same job at once, one publishes', async () =>
   let second;
   const first = await outcomeOf('a', { meanwhile: async () => (second = await outcomeOf('b')) });
   expect([first, second]).toEqual(['held', 'promoted']);
-  expect((await store.ledger()).changes).toMatchObject([{ version: 'b' }]);
+  expect((await store.index()).changes).toMatchObject([{ version: 'b' }]);
 });
 
 test('a pause or an exclusion stops even a training that is under way', async () => {

@@ -40,7 +40,7 @@ test('a job outlives a trainer that is stopped and one that is killed, and leave
   }
   system.start(...TRAINER, ...QUICK);
   expect(await system.finished('cold-start')).toMatchObject({ id: '1', outcome: 'promoted', attempts: 3 });
-  expect((await system.store.ledger()).changes).toHaveLength(1);
+  expect((await system.store.index()).changes).toHaveLength(1);
 });
 
 test('training that passes its time limit is tried a bounded number of times', async () => {
@@ -65,7 +65,7 @@ test('a seeded trainer fills a folder store, skips an idle schedule, and obeys t
   const flags = [...TRAINER, ...QUICK, '--model-store', folder, '--corpus', corpusOf(pairs), '--schedule', '1s'];
   const first = system.start(...flags);
   await first.logged('Nothing is new');
-  expect((await ModelStore.inFolder(folder).ledger()).models).toMatchObject([{ status: 'current' }]);
+  expect((await ModelStore.inFolder(folder).index()).models).toMatchObject([{ status: 'current' }]);
 
   await system.l2ga('retrain', 'pause');
   await produce(system.kafka, system.topics.input, [

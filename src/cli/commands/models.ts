@@ -1,5 +1,5 @@
 import { L2gaError } from '../../util/error.js';
-import type { StoredModel } from '../../store/model-ledger.js';
+import type { StoredModel } from '../../store/model-index.js';
 import type { ModelStore } from '../../store/model-store.js';
 import { defineCommand, type CommandGroup } from '../command.js';
 import { text, toggle } from '../setting.js';
@@ -43,7 +43,7 @@ const list = defineCommand({
   settings: { json, ...settings },
   run: (values) =>
     withStore(values, async (store) => {
-      const { pinned, models, changes } = await store.ledger();
+      const { pinned, models, changes } = await store.index();
       if (values.json) return console.log(JSON.stringify({ pinned, models, changes }));
       if (models.length === 0) return console.error('The store has no models.');
       const rows = models.map(({ version, status, createdAt, pairs, gate }) => [

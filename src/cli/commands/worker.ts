@@ -57,7 +57,6 @@ export const worker = defineCommand({
       useBackend(values);
       const needsRedis = values.redis !== undefined || !(model || modelStore);
       const redis = needsRedis ? openRedis(redisOf(values), (error) => log.warn(error.message)) : undefined;
-      const store = modelStore ? ModelStore.inFolder(modelStore) : redis && ModelStore.inRedis(redis, pipeline);
 
       const service = new Worker({
         kafka: kafkaClient(kafkaSettingsOf(values), log),
@@ -67,7 +66,7 @@ export const worker = defineCommand({
         input: inputOptionsOf(values),
         outputFormat: values.outputFormat,
         guarantee: values.delivery,
-        models: model ? modelFromFile(model) : modelsFromStore(store!),
+        models: model ? modelFromFile(model) : modelsFromStore(ModelStore.open(values, redis)),
         reviews: redis && new Reviews(redis, pipeline),
         clean: cleanOptionsOf(values),
         processes: values.processes ?? Math.min(availableParallelism(), 4),

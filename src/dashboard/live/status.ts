@@ -1,5 +1,5 @@
 import { messageOf } from '../../util/error.js';
-import type { Ledger } from '../../store/model-ledger.js';
+import type { ModelIndex } from '../../store/model-index.js';
 import type { RetrainRun } from '../../store/retrain-queue.js';
 import { bucketStarts, FINEST_STEP } from '../counts/periods.js';
 import type { Counts } from '../counts/cells.js';
@@ -26,7 +26,7 @@ export interface Status {
   /** Over the last whole minute. */
   pairsPerSecond: number;
   backlog: Attempt<Backlog>;
-  models: Attempt<Ledger>;
+  models: Attempt<ModelIndex>;
   runs: Attempt<RetrainRun[]>;
 }
 
@@ -35,7 +35,7 @@ export interface StatusSources {
   problem?: string;
   store: CountStore;
   backlog: Attempt<Backlog>;
-  models: () => Promise<Ledger>;
+  models: () => Promise<ModelIndex>;
   runs: () => Promise<RetrainRun[]>;
 }
 

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { GateCheck, Ledger } from '../../store/model-ledger.js';
+import type { GateCheck, ModelIndex } from '../../store/model-index.js';
 import type { RetrainRun } from '../../store/retrain-queue.js';
 import type { Attempt, Status } from '../live/status.js';
 import { count, moment, NO_DATA, noiseRate, percent, plural } from './format.js';
@@ -29,7 +29,7 @@ function Check({ measure, category, candidate, current, result }: GateCheck): VN
   );
 }
 
-function Models({ models, pinned }: Ledger): VNode {
+function Models({ models, pinned }: ModelIndex): VNode {
   if (models.length === 0) return <Empty>The store has no model. A trainer makes one once enough pairs arrive.</Empty>;
   return (
     <>

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { redisKey } from './redis.js';
-import type { Shelf } from './shelf.js';
+import type { StoreBackend } from './backend.js';
 
 // ioredis resends a command whose answer was lost, so finding our own token in place is a success too.
 const SWAP = `
@@ -11,16 +11,16 @@ const SWAP = `
   redis.call('HSET', KEYS[1], 'revision', ARGV[1] + 1, 'text', ARGV[2], 'token', ARGV[3])
   return 1`;
 
-export function redisShelf(redis: Redis, pipeline: string): Shelf {
-  const ledger = redisKey(pipeline, 'models', 'ledger');
+export function redisBackend(redis: Redis, pipeline: string): StoreBackend {
+  const index = redisKey(pipeline, 'models', 'ledger');
   const file = (name: string): string => redisKey(pipeline, 'models', 'file', name);
   return {
     place: `Redis (pipeline ${pipeline})`,
-    async readLedger() {
-      const [revision, text] = await redis.hmget(ledger, 'revision', 'text');
+    async readIndex() {
+      const [revision, text] = await redis.hmget(index, 'revision', 'text');
       return { revision: Number(revision), text };
     },
-    swapLedger: async (revision, text) => (await redis.eval(SWAP, 1, ledger, revision, text, randomUUID())) === 1,
+    swapIndex: async (revision, text) => (await redis.eval(SWAP, 1, index, revision, text, randomUUID())) === 1,
     putFile: async (name, bytes) => void (await redis.set(file(name), bytes)),
     getFile: (name) => redis.getBuffer(file(name)),
     deleteFile: async (name) => void (await redis.unlink(file(name))),

@@ -46,7 +46,7 @@ export interface ModelChange {
 }
 
 /** All of a store's mutable state. It is one document, so that one compare-and-set covers any change. */
-export interface Ledger {
+export interface ModelIndex {
   format: 1;
   /** After a rollback, nothing is promoted until this is cleared. */
   pinned: boolean;
@@ -58,42 +58,42 @@ export interface Ledger {
 
 const CHANGES_KEPT = 100;
 
-export function parseLedger(text: string | null, place: string): Ledger {
+export function parseIndex(text: string | null, place: string): ModelIndex {
   if (text === null) return { format: 1, pinned: false, models: [], changes: [] };
-  let ledger: Ledger;
+  let index: ModelIndex;
   try {
-    ledger = JSON.parse(text) as Ledger;
+    index = JSON.parse(text) as ModelIndex;
   } catch (cause) {
     throw new L2gaError('bad-store', `The list of models in ${place} is damaged`, { cause });
   }
-  if (ledger.format !== 1) throw new L2gaError('bad-store', `A newer l2ga wrote the models in ${place}: upgrade`);
-  return ledger;
+  if (index.format !== 1) throw new L2gaError('bad-store', `A newer l2ga wrote the models in ${place}: upgrade`);
+  return index;
 }
 
-export function currentOf({ models }: Ledger): StoredModel | undefined {
+export function currentOf({ models }: ModelIndex): StoredModel | undefined {
   return models.find(({ status }) => status === 'current');
 }
 
 /** The model that served last before the current one, leaving out any that was rolled back. */
-export function previousOf({ models, changes }: Ledger): StoredModel | undefined {
+export function previousOf({ models, changes }: ModelIndex): StoredModel | undefined {
   return changes
     .map((change) => models.find(({ version }) => version === change.version))
     .find((model) => model?.status === 'retired');
 }
 
-export function makeCurrent(ledger: Ledger, model: StoredModel, kind: ModelChange['kind']): void {
-  const outgoing = currentOf(ledger);
+export function makeCurrent(index: ModelIndex, model: StoredModel, kind: ModelChange['kind']): void {
+  const outgoing = currentOf(index);
   if (outgoing === model) return;
   if (outgoing) outgoing.status = kind === 'rollback' ? 'rolled-back' : 'retired';
   model.status = 'current';
-  ledger.changes = [{ kind, version: model.version, at: new Date().toISOString() }, ...ledger.changes];
-  ledger.changes.splice(CHANGES_KEPT);
+  index.changes = [{ kind, version: model.version, at: new Date().toISOString() }, ...index.changes];
+  index.changes.splice(CHANGES_KEPT);
 }
 
 /** Drops all but the newest `keep`. However many candidates were refused since, a rollback stays possible. */
-export function prune(ledger: Ledger, keep: number): StoredModel[] {
-  const needed = [currentOf(ledger), previousOf(ledger)];
-  const dropped = ledger.models.slice(keep).filter((model) => !needed.includes(model));
-  ledger.models = ledger.models.filter((model) => !dropped.includes(model));
+export function prune(index: ModelIndex, keep: number): StoredModel[] {
+  const needed = [currentOf(index), previousOf(index)];
+  const dropped = index.models.slice(keep).filter((model) => !needed.includes(model));
+  index.models = index.models.filter((model) => !dropped.includes(model));
   return dropped;
 }

@@ -2,42 +2,42 @@ import { randomUUID } from 'node:crypto';
 import { link, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import type { Shelf } from './shelf.js';
+import type { StoreBackend } from './backend.js';
 
 const REVISIONS_KEPT = 50;
 
 /**
- * Each revision of the ledger is a file, `ledger/N.json`, put in place by a hard link. A link fails if its name is
+ * Each revision of the index is a file, `ledger/N.json`, put in place by a hard link. A link fails if its name is
  * taken, which makes it a compare-and-set with no lock for a killed process to leave behind.
  */
-export function folderShelf(folder: string): Shelf {
-  const ledgers = join(folder, 'ledger');
-  const ledgerPath = (revision: number): string => join(ledgers, `${revision}.json`);
+export function folderBackend(folder: string): StoreBackend {
+  const revisions = join(folder, 'ledger');
+  const indexPath = (revision: number): string => join(revisions, `${revision}.json`);
   const filePath = (name: string): string => join(folder, `${name}.l2ga`);
 
   async function latestRevision(): Promise<number> {
-    const names = (await readdir(ledgers).catch(nullOn('ENOENT'))) ?? [];
+    const names = (await readdir(revisions).catch(nullOn('ENOENT'))) ?? [];
     return Math.max(0, ...names.filter((name) => /^\d+\.json$/.test(name)).map((name) => parseInt(name)));
   }
 
   return {
     place: folder,
-    async readLedger() {
+    async readIndex() {
       const revision = await latestRevision();
-      return { revision, text: revision === 0 ? null : await readFile(ledgerPath(revision), 'utf8') };
+      return { revision, text: revision === 0 ? null : await readFile(indexPath(revision), 'utf8') };
     },
-    async swapLedger(revision, text) {
-      await mkdir(ledgers, { recursive: true });
-      const draft = join(ledgers, `${randomUUID()}.draft`);
+    async swapIndex(revision, text) {
+      await mkdir(revisions, { recursive: true });
+      const draft = join(revisions, `${randomUUID()}.draft`);
       try {
         await writeFile(draft, text, { flush: true });
-        if ((await link(draft, ledgerPath(revision + 1)).catch(nullOn('EEXIST'))) === null) return false;
+        if ((await link(draft, indexPath(revision + 1)).catch(nullOn('EEXIST'))) === null) return false;
       } finally {
         await rm(draft, { force: true });
       }
       // A writer that slept through many changes finds its name free again, but has not written the latest.
       const isStale = (await latestRevision()) > revision + REVISIONS_KEPT;
-      await rm(ledgerPath(isStale ? revision + 1 : revision + 1 - REVISIONS_KEPT), { force: true });
+      await rm(indexPath(isStale ? revision + 1 : revision + 1 - REVISIONS_KEPT), { force: true });
       return !isStale;
     },
     async putFile(name, bytes) {
