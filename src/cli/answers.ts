@@ -10,7 +10,7 @@ export async function readBook(paths: readonly string[] | undefined): Promise<An
   return paths && new AnswerBook(await readAnswers(paths, say));
 }
 
-/** A book's answers at work on one run of pairs. */
+/** Applies a book's answers to each cleaned pair of one run. */
 export interface Amending {
   amend: <T extends CleanedPair>(cleaned: T) => T;
   /** After the last pair, says what became of each answer. */

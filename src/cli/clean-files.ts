@@ -1,7 +1,5 @@
-import { availableParallelism } from 'node:os';
 import { cleanEntries, type CleanSummary } from '../files/clean-entries.js';
 import type { ReadOptions } from '../files/input.js';
-import { NameCheck } from '../files/name-check.js';
 import { checkOutputs } from '../files/output.js';
 import { checkNoAnswersIn } from '../files/read-answers.js';
 import { readEntries } from '../files/read-pairs.js';
@@ -12,19 +10,16 @@ import { CleaningPool } from '../pool/pool.js';
 import { COUNTED } from '../pool/finding-counts.js';
 import { amendingBy, readBook } from './answers.js';
 import type { ExitStatus, Flags } from './command.js';
+import { modelFor, nameCheckFor, optionsFor, processesFor, totalOf } from './file-cleaning.js';
 import { LeftAloneLog } from './left-alone.js';
 import { startProgress } from './progress.js';
 import { RejectsLog } from './rejects.js';
 import type { CleanValues } from './settings/clean-files.js';
-import { cleanOptionsOf, useBackend } from './settings/cleaning.js';
+import { useBackend } from './settings/cleaning.js';
 import { readOptionsOf } from './settings/mapping.js';
-import { trainSettingsOf } from './settings/training.js';
 import { countOf, say, tableOf } from './terminal.js';
-import { slotsNamed, warnIdle, warnOfCleaning, warnOfTraining } from './warnings.js';
+import { warnIdle, warnOfCleaning, warnOfTraining } from './warnings.js';
 
-/** With less input than this, a further process takes longer to start than it saves. */
-const BYTES_A_PROCESS = 1_000_000;
-const GZIP_RATIO = 6;
 const SLOTS_SHOWN = 25;
 
 export async function cleanFiles(paths: string[], values: CleanValues, flags: Flags): Promise<ExitStatus> {
@@ -47,24 +42,13 @@ export async function cleanFiles(paths: string[], values: CleanValues, flags: Fl
   const written = writeBack ? await checkWriteBack(paths, out, reading) : 'jsonl';
   if (written !== 'csv') warnIdle(flags, ['verbatim'], 'unless the output is a CSV or TSV table');
   warnOfTraining(values, flags);
-  const options = {
-    policy: writeBack ? 'catalog' : 'text',
-    explain: values.explain,
-    ...cleanOptionsOf(values),
-  } as const;
+  const options = { ...optionsFor(values, writeBack), explain: values.explain };
   warnOfCleaning(options, flags);
-  const names = new NameCheck(
-    reading.mapping ?? {},
-    slotsNamed(values.model ? { ...values, aliases: undefined } : values),
-  );
-  const model = values.model ?? (await trainFirst(paths, reading, values, rejects));
+  const names = nameCheckFor(values, reading);
+  const model = await modelFor(values, paths, { ...reading, onReject: rejects.onReject, onNotice: say });
 
-  const total = sizes.reduce((sum: number, size) => sum + (size ?? Infinity), 0);
-  const worthStarting = Math.ceil((total * (paths[0].endsWith('.gz') ? GZIP_RATIO : 1)) / BYTES_A_PROCESS) || 1;
-  const pool = new CleaningPool({
-    size: values.processes ?? Math.min(availableParallelism(), worthStarting),
-    clean: options,
-  });
+  const total = totalOf(sizes);
+  const pool = new CleaningPool({ size: processesFor(values, paths, total), clean: options });
   const { backend, info } = await pool.load(model);
   const { amend, report } = book ? amendingBy(book, { options, model: info }) : {};
   const progress = startProgress('Cleaning');
@@ -98,19 +82,6 @@ export async function cleanFiles(paths: string[], values: CleanValues, flags: Fl
     progress.stop();
     await pool.close();
   }
-}
-
-async function trainFirst(
-  paths: string[],
-  reading: ReadOptions,
-  values: CleanValues,
-  rejects: RejectsLog,
-): Promise<Buffer> {
-  const { trainingSummary, trainOnFiles } = await import('./train-on-files.js');
-  const listeners = { onReject: rejects.onReject, onNotice: say };
-  const model = await trainOnFiles(paths, { ...reading, ...listeners }, await trainSettingsOf(values));
-  say(trainingSummary(model.info));
-  return model.toBytes();
 }
 
 function reportOf({ tally, guarded }: CleanSummary): string {

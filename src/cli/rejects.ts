@@ -32,7 +32,7 @@ export class RejectsLog {
   /** Says how many there were, and gives the command's exit status. */
   finish(): ExitStatus {
     if (this.count === 0) {
-      // An earlier run's would tell of records that are now fine.
+      // Remove an earlier run's rejects file, which would list records that are now fine.
       if (isRejectsFile(this.path)) rmSync(this.path);
       return EXIT.done;
     }

@@ -15,14 +15,14 @@ import { AnswerBook } from '../review/answer-book.js';
 import { CONSIDERED_AT } from '../review/session.js';
 import { amendingBy } from './answers.js';
 import type { ExitStatus, Flags } from './command.js';
+import { optionsFor } from './file-cleaning.js';
 import { startProgress } from './progress.js';
 import { RejectsLog } from './rejects.js';
 import { openInput } from './reviewed-input.js';
-import { cleanOptionsOf, useBackend } from './settings/cleaning.js';
+import { useBackend } from './settings/cleaning.js';
 import type { ReviewValues } from './settings/review-files.js';
-import { trainingSettings } from './settings/training.js';
 import { countOf, say } from './terminal.js';
-import { warnIdle, warnOfCleaning } from './warnings.js';
+import { warnIdle, warnOfCleaning, warnOfTraining } from './warnings.js';
 
 const HOST = '127.0.0.1';
 const USUAL_PORT = 8421;
@@ -30,6 +30,7 @@ const USUAL_PORT = 8421;
 export async function reviewFiles(paths: string[], values: ReviewValues, flags: Flags): Promise<ExitStatus> {
   const { out, questions, ask } = values;
   checkFlags(values, flags);
+  warnOfTraining(values, flags);
   await sizesOf(paths);
   useBackend(values);
   const { logPath, tables } = answerFilesOf(paths, values.reviews ?? []);
@@ -42,7 +43,7 @@ export async function reviewFiles(paths: string[], values: ReviewValues, flags: 
   const earlier = [...(await readAnswers(tables, say)), ...log.readAll()];
   const input = await openInput(paths, values, rejects);
   const { correctedName } = input;
-  const options = { policy: input.writesBack ? 'catalog' : 'text', ...cleanOptionsOf(values) } as const;
+  const options = optionsFor(values, input.writesBack);
   warnOfCleaning(options, flags);
 
   const proposed = join(scratchFolder(), 'proposed.jsonl');
@@ -83,14 +84,13 @@ export async function reviewFiles(paths: string[], values: ReviewValues, flags: 
   return rejects.finish();
 }
 
-function checkFlags({ ask, askModel, budget, model, questions, out }: ReviewValues, flags: Flags): void {
+function checkFlags({ ask, askModel, budget, questions, out }: ReviewValues, flags: Flags): void {
   if (ask !== undefined && (askModel === undefined || budget === undefined)) {
     throw new L2gaError('usage', '--ask needs --ask-model, and --budget for the most questions to pay for');
   }
   if (ask === undefined)
     warnIdle(flags, ['askModel', 'askKey', 'budget', 'askParallel', 'askTimeout'], 'without --ask');
   if ((ask ?? questions ?? out) !== undefined) warnIdle(flags, ['port'], 'with --ask, --questions or --out');
-  if (model !== undefined) warnIdle(flags, Object.keys(trainingSettings), 'with --model, which is already trained');
 }
 
 /** New answers go to a file of JSON Lines. A spreadsheet is only ever read. */

@@ -1,29 +1,23 @@
-import { copyFile, readFile } from 'node:fs/promises';
-import { availableParallelism } from 'node:os';
+import { copyFile } from 'node:fs/promises';
 import { basename, extname, join } from 'node:path';
 import type { CleanOptions } from '../clean/options.js';
 import { cleanEntries, type CleanJob } from '../files/clean-entries.js';
 import type { ReadListeners, ReadOptions } from '../files/input.js';
-import { NameCheck } from '../files/name-check.js';
 import { formatOfFile } from '../files/open-file.js';
 import { readEntries } from '../files/read-pairs.js';
 import { copyPipes, scratchFolder, sizesOf } from '../files/scratch.js';
 import { checkWriteBack, formatNamed } from '../files/write-back.js';
 import { readModelInfo } from '../model/file.js';
 import type { ModelInfo } from '../model/types.js';
-import { L2gaError, messageOf } from '../util/error.js';
 import { CleaningPool } from '../pool/pool.js';
+import { modelFor, nameCheckFor, processesFor, totalOf } from './file-cleaning.js';
 import { LeftAloneLog } from './left-alone.js';
 import { startProgress } from './progress.js';
 import type { RejectsLog } from './rejects.js';
 import { readOptionsOf } from './settings/mapping.js';
 import type { ReviewValues } from './settings/review-files.js';
-import { trainSettingsOf } from './settings/training.js';
 import { countOf, say } from './terminal.js';
-import { slotsNamed } from './warnings.js';
 
-/** With less input than this, a further process takes longer to start than it saves. */
-const BYTES_A_PROCESS = 1_000_000;
 const QUIET: ReadListeners = { onReject: () => {} };
 
 /** The files under review and their model, as they were when the review began, to be cleaned as often as needed. */
@@ -46,12 +40,11 @@ export async function openInput(paths: string[], values: ReviewValues, rejects: 
   const writesBack = values.writeBack || formatNamed(target) !== undefined;
   if (writesBack) await checkWriteBack(paths, target, reading);
 
-  const bytes = (await sizesOf([...reading.copies!.values()])).reduce((sum: number, size) => sum + (size ?? 0), 0);
-  const size = values.processes ?? Math.min(availableParallelism(), Math.ceil(bytes / BYTES_A_PROCESS) || 1);
+  const size = processesFor(values, paths, totalOf(await sizesOf([...reading.copies!.values()])));
   const listeners = { onReject: rejects.onReject, onNotice: say };
-  const model = await (values.model === undefined
-    ? trainFirst(paths, { ...reading, ...listeners }, values)
-    : readModel(values.model));
+  const model = await modelFor(values, paths, { ...reading, ...listeners });
+  if (values.model === undefined)
+    say('To start sooner next time, keep a model with "l2ga train" and give it as --model.');
   const info = readModelInfo(model);
 
   async function clean(
@@ -74,7 +67,7 @@ export async function openInput(paths: string[], values: ReviewValues, rejects: 
   return {
     ...{ model: info, correctedName, writesBack },
     async propose(out, options) {
-      const names = new NameCheck(reading.mapping ?? {}, slotsNamed({ ...values, aliases: undefined }));
+      const names = nameCheckFor(values, reading);
       // Training has already read the files, and said all that there is to say of them.
       const read = { ...(values.model === undefined ? QUIET : listeners), onRecord: names.onRecord };
       await clean(options, read, { out, writeBack: false, onReject: rejects.onReject });
@@ -119,23 +112,4 @@ async function correctedNameOf(path: string, reading: ReadOptions, writeBack: bo
   const isKept = writeBack || formatNamed(`.${format}`) !== undefined;
   const extension = !isKept ? '.jsonl' : formatNamed(name) === format ? extname(name) : `.${format}`;
   return `${basename(name, extname(name))}.corrected${extension}`;
-}
-
-async function trainFirst(
-  paths: string[],
-  reading: ReadOptions & ReadListeners,
-  values: ReviewValues,
-): Promise<Buffer> {
-  const { trainingSummary, trainOnFiles } = await import('./train-on-files.js');
-  const model = await trainOnFiles(paths, reading, await trainSettingsOf(values));
-  say(
-    `${trainingSummary(model.info)}\nTo start sooner next time, keep a model with "l2ga train" and give it as --model.`,
-  );
-  return model.toBytes();
-}
-
-function readModel(path: string): Promise<Buffer> {
-  return readFile(path).catch((cause: unknown) => {
-    throw new L2gaError('bad-model', `Cannot read the model ${path}: ${messageOf(cause)}`, { cause });
-  });
 }

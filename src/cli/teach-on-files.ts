@@ -6,7 +6,7 @@ import { withTeaching } from '../model/teaching.js';
 import type { Model } from '../model/types.js';
 import type { AnswerBook } from '../review/answer-book.js';
 import { namedLines } from '../review/fates.js';
-import { lessonOf } from '../review/teach.js';
+import { learnFromAnswers } from '../review/teach.js';
 import { countOf } from './terminal.js';
 
 /** The model's file once it has learned from the answers, and what to say of that. `paths` are read again. */
@@ -20,7 +20,7 @@ export async function teachOnFiles(
   if (!isOurs(method))
     return { bytes: model.toBytes(), summary: `Warning: --reviews does nothing with --method ${method}` };
 
-  const { teaching, accepted, strays } = await lessonOf(
+  const { teaching, accepted, unmatched } = await learnFromAnswers(
     model,
     book,
     readPairs(paths, { ...reading, onReject: () => {} }),
@@ -31,7 +31,7 @@ export async function teachOnFiles(
     `With ${countOf(teaching.answers, 'answer')} learned, it is model ${readModelInfo(bytes).version}. ` +
       'Give --reviews to "l2ga clean" too, which applies each answer and lock.',
     ...(audits > 0 ? [`The audit's ${countOf(audits, 'answer')} teach nothing.`] : []),
-    ...namedLines('Matching no pair of the input', strays),
+    ...namedLines('Matching no pair of the input', unmatched),
     ...namedLines('In conflict, and so not learned', [...book.conflicts().values()].flat()),
     ...(teaching.answers >= 10 && accepted === 0
       ? [

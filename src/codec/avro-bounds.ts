@@ -2,7 +2,7 @@ import type { Type, types } from 'avsc';
 import { LIMITS } from '../pair/limits.js';
 import { badRecord } from '../pair/validate.js';
 
-/** Records and nulls take no bytes of their own, but no honest schema has this many values to a byte. */
+/** Bounds the values in a message by its size. Records and nulls take no bytes, but no real schema has this many a byte. */
 const VALUES_PER_BYTE = 64;
 
 /**

@@ -3,7 +3,7 @@ import avro, { type Schema, type Type } from 'avsc';
 import { messageOf } from '../util/error.js';
 import { badRecord, isObject } from '../pair/validate.js';
 import { checkAvroBounds } from './avro-bounds.js';
-import { LOGICAL_TYPES, type Spelling } from './logical-types.js';
+import { LOGICAL_TYPES, type Formatter } from './logical-types.js';
 
 /** A schema that has been superseded stays in `schemas/`, with its version in its name. */
 export type SchemaName = 'pair' | 'refined-record' | `refined-record.v${number}`;
@@ -27,7 +27,7 @@ const exactLong = avro.types.LongType.__with({
 });
 
 /** We read logical types as text, and write none. */
-function logicalType(spelling: Spelling): new (schema: Schema, options?: unknown) => avro.types.LogicalType {
+function logicalType(spelling: Formatter): new (schema: Schema, options?: unknown) => avro.types.LogicalType {
   return class extends avro.types.LogicalType {
     declare scale: number;
     constructor(schema: Schema, options?: unknown) {
@@ -49,7 +49,7 @@ function forReading(_key: string, part: unknown): unknown {
   if (!isObject(part) || part.type === undefined) return part;
   const name = part['connect.name'];
   if (typeof name === 'string' && LOGICAL_TYPES.has(name)) part.logicalType ??= name;
-  // The writer's schema needs none to read by, and avsc refuses one that it could not write. Ours are null or empty.
+  // Reading with the writer's schema needs no defaults, and avsc refuses some valid ones. Our own are null or empty, and stay.
   if (part.default !== null && !Array.isArray(part.default)) delete part.default;
   return part;
 }

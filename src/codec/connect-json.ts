@@ -5,7 +5,7 @@ import { LOGICAL_TYPES } from './logical-types.js';
 
 type Schema = Record<string, unknown>;
 
-/** What a language of schemas says of one value. */
+/** What a Connect schema or a JSON Schema says of one value. */
 interface Description {
   type: unknown;
   parameters: unknown;

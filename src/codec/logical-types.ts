@@ -2,14 +2,14 @@
 import { badRecord, isObject } from '../pair/validate.js';
 
 /** `scale` is a decimal's number of digits after the point. */
-export type Spelling = (value: unknown, scale: number) => string;
+export type Formatter = (value: unknown, scale: number) => string;
 
 const MS_IN_A_DAY = 86_400_000;
 /** Far above any database's, and low enough that a hostile schema costs nothing. */
 const MOST_DIGITS = 20_000;
 
 /** Two's complement and big-endian. JSON has the bytes in Base64, or the number itself. */
-const decimal: Spelling = (value, scale) => {
+const decimal: Formatter = (value, scale) => {
   if (typeof value === 'number') return String(value);
   const bytes = Buffer.isBuffer(value) ? value : Buffer.from(String(value), 'base64');
   if (!Number.isInteger(scale) || Math.abs(scale) > MOST_DIGITS || bytes.length > MOST_DIGITS / 2) {
@@ -21,13 +21,13 @@ const decimal: Spelling = (value, scale) => {
   return `${unscaled < 0 ? '-' : ''}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
 };
 
-const variableScaleDecimal: Spelling = (parts) => {
+const variableScaleDecimal: Formatter = (parts) => {
   const { value, scale } = isObject(parts) ? parts : { value: parts, scale: NaN };
   return decimal(value, Number(scale));
 };
 
 /** A count that no date has, such as a database's `infinity`, stays as it is. */
-function dateAndTime(toMilliseconds: (count: bigint) => bigint, part: (iso: string) => string): Spelling {
+function dateAndTime(toMilliseconds: (count: bigint) => bigint, part: (iso: string) => string): Formatter {
   return (count) => {
     const isWhole = /^-?\d{1,20}$/.test(String(count));
     const date = new Date(isWhole ? Number(toMilliseconds(BigInt(String(count)))) : NaN);
@@ -40,15 +40,15 @@ const date = dateAndTime(
   (days) => days * BigInt(MS_IN_A_DAY),
   (iso) => iso.split('T')[0],
 );
-const time = (per: number): Spelling => dateAndTime(ticks(per), (iso) => iso.split('T')[1].replace(/(\.000)?Z/, ''));
-const timestamp = (per: number): Spelling => dateAndTime(ticks(per), (iso) => iso);
-const localTimestamp = (per: number): Spelling => dateAndTime(ticks(per), (iso) => iso.slice(0, -1));
+const time = (per: number): Formatter => dateAndTime(ticks(per), (iso) => iso.split('T')[1].replace(/(\.000)?Z/, ''));
+const timestamp = (per: number): Formatter => dateAndTime(ticks(per), (iso) => iso);
+const localTimestamp = (per: number): Formatter => dateAndTime(ticks(per), (iso) => iso.slice(0, -1));
 
-const uuid: Spelling = (value) =>
+const uuid: Formatter = (value) =>
   Buffer.isBuffer(value) ? value.toString('hex').replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-') : String(value);
 
 /** By the names that Avro, Kafka Connect and Debezium give the types. */
-export const LOGICAL_TYPES: ReadonlyMap<string, Spelling> = new Map(
+export const LOGICAL_TYPES: ReadonlyMap<string, Formatter> = new Map(
   Object.entries({
     decimal,
     uuid,

@@ -59,7 +59,7 @@ export async function* latestExamples(
   }
 }
 
-/** The crawler's word counts first. Then the inputs' order, as an older input may be delivered again after a newer. */
+/** By `crawledAt`, then by offset in the input topic: redelivery can put an older result after a newer one. */
 function supersedes(next: Kept, earlier: Kept): boolean {
   const lead = compareCrawls(next.crawledAt, earlier.crawledAt);
   if (lead !== 0) return lead > 0;

@@ -6,7 +6,7 @@ import snappy from 'snappyjs';
 import { compileSchema, decodeAvro } from '../codec/avro.js';
 import { L2gaError } from '../util/error.js';
 import { LIMITS } from '../pair/limits.js';
-import type { Peeked } from './bytes.js';
+import type { PeekableBytes } from './bytes.js';
 import type { Message } from './input.js';
 
 // avsc's own container reader trusts the counts in a record, and a damaged one ends it with an out-of-memory error.
@@ -35,7 +35,7 @@ const CODECS = new Map<string, (data: Buffer) => Uint8Array>([
 ]);
 
 /** The records of an Avro object container file. */
-export async function* avroRecords({ head, chunks }: Peeked): AsyncGenerator<Message[]> {
+export async function* avroRecords({ head, chunks }: PeekableBytes): AsyncGenerator<Message[]> {
   const { meta, end } = headerOf(head);
   const sync = head.subarray(end - SYNC_BYTES, end);
   const codec = meta.get('avro.codec') ?? 'null';

@@ -6,7 +6,7 @@ import iconv from 'iconv-lite';
 import { L2gaError } from '../util/error.js';
 
 /** A stream whose beginning can be looked at before it is read. */
-export interface Peeked {
+export interface PeekableBytes {
   head: Buffer;
   /** From the first byte. */
   chunks: AsyncIterable<Buffer>;
@@ -22,7 +22,7 @@ const UNICODE = ['ascii', 'utf-8', 'utf-8-sig', 'utf-16', 'utf-16-le', 'utf-16-b
 const LEGACY = ['windows-1252', 'windows-1251', 'cp932', 'gb18030', 'cp949'];
 
 /** A file, or stdin for `-`, unzipped. `onRead` counts the bytes as stored. */
-export async function openBytes(path: string, onRead?: (bytes: number) => void): Promise<Peeked> {
+export async function openBytes(path: string, onRead?: (bytes: number) => void): Promise<PeekableBytes> {
   const stored = await peek(counted(path === '-' ? process.stdin : createReadStream(path), onRead));
   if (stored.head[0] !== 0x1f || stored.head[1] !== 0x8b) return stored;
   // The last stream is destroyed with any error, so its reader gets it.
@@ -65,7 +65,7 @@ async function* counted(chunks: AsyncIterable<Buffer>, onRead?: (bytes: number) 
   }
 }
 
-async function peek(source: AsyncIterable<Buffer>): Promise<Peeked> {
+async function peek(source: AsyncIterable<Buffer>): Promise<PeekableBytes> {
   const iterator = source[Symbol.asyncIterator]();
   const read: Buffer[] = [];
   for (let size = 0; size < HEAD_BYTES;) {

@@ -17,7 +17,7 @@ export interface CleanJob extends WriteOptions {
   /** The input again, in place of JSON Lines with findings. By default, if `out` is named as a table or a feed. */
   writeBack?: boolean;
   changes?: string;
-  /** Has the last word on each cleaned pair. */
+  /** Changes each cleaned pair before it is written, such as by applying review answers. */
   amend?: (cleaned: CleanedPair) => CleanedPair;
   onReject: (rejection: Rejection) => void;
   onLeftAlone?: (entry: Entry, change: LeftAlone) => void;
@@ -94,7 +94,7 @@ export async function cleanEntries(entries: AsyncIterable<Entry[]>, job: CleanJo
   return { tally, guarded: copy?.guarded ?? 0 };
 }
 
-/** So that the counts and the list of changes tell what is in the file. */
+/** Marks the changes that could not be written back as not applied, so that the counts and the changes CSV match the file. */
 function asWritten(cleaned: CleanedPair, leftAlone: LeftAlone[]): CleanedPair {
   if (leftAlone.length === 0) return cleaned;
   const reasons = new Map(leftAlone.map(({ finding, reason }) => [finding, `left alone: ${reason}`]));

@@ -32,7 +32,7 @@ export class FileReview {
     this.session.record(settings.earlier);
   }
 
-  /** On disk first. */
+  /** Appends them to the answers' file before the session learns of them, so that nothing shown as saved can be lost. */
   save(entries: readonly ReviewEntry[]): void {
     this.log.append(entries);
     this.catchUp();
@@ -51,7 +51,7 @@ export class FileReview {
     return { pair, finding: pair.findings[place.finding] };
   }
 
-  /** The same as the answers now make it, without the pair's other proposals that are not applied. */
+  /** As `proposed`, but with the answers applied, and without the pair's other unapplied proposals. */
   current(index: number): { pair: CleanedPair; finding: number } {
     const { session } = this;
     const { pair, finding: asked } = this.proposed(index);
@@ -65,7 +65,7 @@ export class FileReview {
     return { pair: { ...pair, rawText: undefined, findings }, finding: findings.indexOf(asked) };
   }
 
-  /** A function to give each pair of a plain cleaning, in order. It gives the pair as the answers so far teach it. */
+  /** Returns a function that rescores a pair with the biases learned so far. Call it on every pair of the file, in order. */
   teacher(): (plain: CleanedPair) => CleanedPair {
     const { biases } = this.session;
     const rules = applyRulesOf(this.settings.options ?? {}, slotKeyUnder(this.settings.model));

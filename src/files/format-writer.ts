@@ -11,7 +11,7 @@ export interface WriteOptions {
 
 export type Sink = (chunk: string | Uint8Array) => Promise<void>;
 
-/** Is given every entry of its file, in order. */
+/** Writes one file format back. It must be given every entry of its file, in order. */
 export interface FormatWriter {
   /** Cells that gained an apostrophe. */
   readonly guarded?: number;

@@ -87,7 +87,7 @@ export interface Entry {
 }
 
 /** What the reader of each format is given. */
-export interface Reading extends Pick<ReadListeners, 'onRecord'> {
+export interface ReaderContext extends Pick<ReadListeners, 'onRecord'> {
   file: string;
   source: Source;
   mapping: FieldMapping;
@@ -103,7 +103,7 @@ export interface Reading extends Pick<ReadListeners, 'onRecord'> {
 export type Message = { place: string; raw?: string; content?: unknown } & ({ value: unknown } | { error: string });
 
 /** The pieces of a message, in order. `products` are paths in its value, and a piece names the one that it holds. */
-export type Cutter = (
+export type MessageSplitter = (
   message: Message & { value: unknown },
   products: string[],
   layoutOf: (record: Fields) => Layout,
@@ -116,7 +116,7 @@ export function between(content: string): Message {
 /** What a format's reader gives. */
 export interface Messages {
   messages: AsyncIterable<Message[]>;
-  cut?: Cutter;
+  cut?: MessageSplitter;
   hints?: LayoutHints;
   /** The reader has found the products itself, and so has seen to `--records`. */
   areProducts?: boolean;

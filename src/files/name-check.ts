@@ -9,19 +9,19 @@ import { L2gaError } from '../util/error.js';
 import type { Fields, ReadListeners } from './input.js';
 import { nearestHint } from './nearest.js';
 
-interface Wanted {
+interface ExpectedName {
   flag: string;
   name: string;
   kind: 'field' | 'slot' | 'field or slot';
   matches: (name: string) => boolean;
 }
 
-/** Of the names that are kept to offer the nearest. */
+/** The most field and slot names to remember, for suggesting the nearest one. */
 const MOST_NAMES = 5000;
 
 /** Watches the records as they are read, until every name has matched. */
 export class NameCheck {
-  private unmatched: Wanted[];
+  private unmatched: ExpectedName[];
   private readonly seen = { field: new Set<string>(), slot: new Set<string>() };
 
   /** `slotsByFlag` are the slots that other flags name, such as `{ '--slots-off': ['Brand'] }`. */
@@ -29,7 +29,7 @@ export class NameCheck {
     { text, id, source, category, slots, meta, ignore = [] }: FieldMapping,
     slotsByFlag: Record<string, string[]> = {},
   ) {
-    const wanted = (flag: string, kind: Wanted['kind'], names: string[]): Wanted[] =>
+    const wanted = (flag: string, kind: ExpectedName['kind'], names: string[]): ExpectedName[] =>
       names.map((name) => ({
         flag,
         name,
@@ -68,10 +68,10 @@ export class NameCheck {
     // Mapping asks of each path and slot inside a field whether it is left out.
     const asked: string[] = [];
     try {
-      const { spots } = placesIn(record, { ...layout, isSkipped: (name) => asked.push(name) < 0 });
+      const { locations } = placesIn(record, { ...layout, isSkipped: (name) => asked.push(name) < 0 });
       this.see(
         'slot',
-        spots.map(({ slot }) => slot),
+        locations.map(({ slot }) => slot),
       );
     } catch (error) {
       // What the user left out may well be unreadable.
@@ -90,7 +90,7 @@ export class NameCheck {
   }
 }
 
-/** Where there is no file to read. `slots` are those of the model, and of any pairs at hand. */
+/** The same warnings for a command that reads no file. `slots` are those of the model, and of any pairs at hand. */
 export function slotWarnings(
   { slotsOff = [], slotThresholds = {} }: CleanOptions,
   slots: { slot: string }[],

@@ -1,7 +1,7 @@
 import { closest } from 'fastest-levenshtein';
 import { looseName } from '../mapping/field-names.js';
 
-/** A sentence to follow the news that a name matches nothing; empty if there is no name to offer. */
+/** A sentence that suggests the closest of `names` for a name that matched nothing; empty if there is none. */
 export function nearestHint(wanted: string, names: Iterable<string>): string {
   const byLooseName = new Map([...names].filter((name) => name.trim() !== '').map((name) => [looseName(name), name]));
   if (byLooseName.size === 0) return '';

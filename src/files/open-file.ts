@@ -2,7 +2,7 @@
 import { Readable } from 'node:stream';
 import iconv from 'iconv-lite';
 import { L2gaError } from '../util/error.js';
-import { decoded, encodingOf, openBytes, type Peeked } from './bytes.js';
+import { decoded, encodingOf, openBytes, type PeekableBytes } from './bytes.js';
 import type { FileFormat, Messages, ReadListeners, ReadOptions, Source } from './input.js';
 import { cutJson } from './json/editor.js';
 import { jsonDocuments, jsonLines } from './json/reader.js';
@@ -13,7 +13,7 @@ import type { CsvText } from './table/csv-reader.js';
 export { readFailure };
 
 /** A workbook is a table with no text, and is read from its `source`. */
-export type Opened = { source: Source } & (Messages | { table: CsvText });
+export type OpenedFile = { source: Source } & (Messages | { table: CsvText });
 
 type OpenOptions = ReadOptions & Omit<ReadListeners, 'onReject'>;
 
@@ -34,7 +34,7 @@ const BY_MAGIC = new Map<string, FileFormat>([
 ]);
 const OLD_EXCEL_MAGIC = '\xd0\xcf\x11\xe0';
 
-export async function openFile(path: string, options: OpenOptions): Promise<Opened> {
+export async function openFile(path: string, options: OpenOptions): Promise<OpenedFile> {
   const stored = options.copies?.get(path) ?? path;
   const bytes = await openBytes(stored, options.onRead);
   const { format, encoding, head } = await identify(path, bytes.head, options);
@@ -57,7 +57,7 @@ export async function openFile(path: string, options: OpenOptions): Promise<Open
   return { source, messages: jsonDocuments(text, isList, isWhole), cut: cutJson };
 }
 
-async function openBinary({ path, format }: Source, bytes: Peeked, options: OpenOptions): Promise<Opened> {
+async function openBinary({ path, format }: Source, bytes: PeekableBytes, options: OpenOptions): Promise<OpenedFile> {
   if (format === 'avro') {
     const { avroRecords } = await import('./avro-reader.js');
     return { source: { path, format }, messages: avroRecords(bytes) };

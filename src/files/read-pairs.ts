@@ -1,7 +1,7 @@
 import type { Layout } from '../mapping/layout.js';
 import { MessageMapper } from '../mapping/map-message.js';
 import type { Pair } from '../pair/pair.js';
-import type { Entry, Message, Messages, Reading, ReadListeners, ReadOptions, Rejection } from './input.js';
+import type { Entry, Message, Messages, ReaderContext, ReadListeners, ReadOptions, Rejection } from './input.js';
 import { FORMAT_NAMES, openFile } from './open-file.js';
 import { nameOf, readFailure } from './read-failure.js';
 
@@ -24,7 +24,7 @@ export async function* readEntries(
       const opened = await openFile(path, options);
       const { source } = opened;
       const file = nameOf(path);
-      const reading: Reading = {
+      const reading: ReaderContext = {
         file,
         source,
         mapping: options.mapping ?? {},
@@ -48,7 +48,7 @@ export async function* readEntries(
 
 async function* messageEntries(
   { messages, cut, hints, areProducts }: Messages,
-  reading: Reading,
+  reading: ReaderContext,
 ): AsyncGenerator<Entry[]> {
   const { file, source } = reading;
   const mapper = new MessageMapper({ ...reading.mapping, ...(areProducts && { records: undefined }) }, hints);

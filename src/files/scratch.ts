@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { onExit } from 'signal-exit';
-import type { Peeked } from './bytes.js';
+import type { PeekableBytes } from './bytes.js';
 import { readFailure } from './read-failure.js';
 
 /** A temporary folder that lasts until the process ends. */
@@ -26,7 +26,7 @@ export function sizesOf(paths: readonly string[]): Promise<(number | undefined)[
 }
 
 /** For a format that is not read from start to end: the file itself, or a copy of a pipe or of what was gzipped. */
-export async function seekablePath(path: string, bytes: Peeked): Promise<string> {
+export async function seekablePath(path: string, bytes: PeekableBytes): Promise<string> {
   const [size] = await sizesOf([path]);
   if (size !== undefined && !bytes.isGzipped) return bytes.close().then(() => path);
   const copy = join(scratchFolder(), 'input');

@@ -16,7 +16,7 @@ export interface KafkaSettings {
     | { mechanism: 'oauthbearer'; tokenFile: string; extensions?: Record<string, string> };
 }
 
-/** The way to a cluster. It holds no connection. Only this folder looks inside it. */
+/** How to connect to a cluster. It holds no connection, and code outside this folder only passes it on. */
 export interface KafkaClient {
   readonly config: Omit<KafkaConfig, 'brokers'>;
   /** The brokers to begin with, in the order to try them. */
@@ -45,7 +45,10 @@ export function kafkaClient({ brokers, tls, sasl }: KafkaSettings, log?: Logger)
   return { config, seeds: [...brokers], address: brokers.join(), log };
 }
 
-/** kafkajs logs each retry as an error, and what matters is thrown, but for one thing. Its fields may hold secrets. */
+/**
+ * kafkajs logs each retry as an error, and throws the real failures, so its messages go to the debug level. The one
+ * exception is lost records, which it only logs. Its fields are left out, as they may hold secrets.
+ */
 function relay({ namespace, log: entry }: LogEntry, log: Logger): void {
   if (entry.message.startsWith('Offset out of range')) {
     const place = { topic: entry.topic as string, partition: entry.partition as number };

@@ -28,7 +28,7 @@ const CHECKS_IN_A_TIMEOUT = 10;
 export async function consumeGroup<T = undefined>(kafka: KafkaClient, options: GroupOptions<T>): Promise<void> {
   const { group, topics, signal, stalls } = options;
   let session: GroupSession<T> | undefined;
-  /** Between two sessions, it answers for what it had last. Before the first join, for every partition. */
+  /** The partitions to watch for stalls: those last assigned, even between sessions. Undefined (all) before the first join. */
   let assigned: Omit<Position, 'offset'>[] | undefined;
   const onAssign: GroupOptions['onAssign'] = async (partitions, topicIds) => {
     assigned = partitions;

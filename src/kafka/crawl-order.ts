@@ -17,18 +17,18 @@ export interface Arrival extends Omit<Position, 'topic'> {
 }
 
 /** One appearance of a message in the input topic. A tombstone, or a message that can't be read, has no pairs. */
-export interface Sighting extends Arrival {
+export interface Occurrence extends Arrival {
   key: Buffer | null;
   headers: Headers;
   pairs: Pair[];
 }
 
 /** `repeated`: this very crawl has been resent since. */
-export type Standing = 'newest' | 'superseded' | 'repeated';
+export type CrawlStatus = 'newest' | 'superseded' | 'repeated';
 
 interface Crawl {
   first: Arrival;
-  /** Of this appearance. */
+  /** The offset of this occurrence, which differs from `first.offset` for a resent message. */
   offset: number;
   crawledAt?: number;
 }
@@ -52,26 +52,26 @@ export function originOf({ headers }: { headers: Headers }): Position | undefine
 export class NewestCrawls {
   private readonly newest = new Map<string, Crawl | null>();
 
-  watch(sighting: Sighting): void {
-    for (const pair of partsOf(sighting)) {
-      for (const name of namesOf(sighting, pair).rivals) if (!this.newest.has(name)) this.newest.set(name, null);
+  watch(occurrence: Occurrence): void {
+    for (const pair of partsOf(occurrence)) {
+      for (const name of namesOf(occurrence, pair).rivals) if (!this.newest.has(name)) this.newest.set(name, null);
     }
   }
 
-  see(sighting: Sighting): void {
-    for (const pair of partsOf(sighting)) {
-      const crawl = crawlOf(sighting, pair);
-      for (const name of namesOf(sighting, pair).own) {
+  add(occurrence: Occurrence): void {
+    for (const pair of partsOf(occurrence)) {
+      const crawl = crawlOf(occurrence, pair);
+      for (const name of namesOf(occurrence, pair).own) {
         const known = this.newest.get(name);
         if (known === null || (known && isNewer(crawl, known))) this.newest.set(name, crawl);
       }
     }
   }
 
-  /** Of one pair of a watched message, or of the whole if it has none. */
-  standing(sighting: Sighting, pair?: Pair): Standing {
-    const own = crawlOf(sighting, pair);
-    const rivals = namesOf(sighting, pair).rivals.map((name) => this.newest.get(name));
+  /** Whether a pair of a watched message is still its product's newest. Without `pair`, asks of the whole message. */
+  statusOf(occurrence: Occurrence, pair?: Pair): CrawlStatus {
+    const own = crawlOf(occurrence, pair);
+    const rivals = namesOf(occurrence, pair).rivals.map((name) => this.newest.get(name));
     const newer = rivals.filter((rival): rival is Crawl => !!rival && isNewer(rival, own));
     if (newer.some((rival) => !isSameMessage(rival, own))) return 'superseded';
     // Under a key, the same message may have come again for the sake of another of its pairs.
@@ -79,23 +79,23 @@ export class NewestCrawls {
   }
 }
 
-function partsOf({ pairs }: Sighting): (Pair | undefined)[] {
+function partsOf({ pairs }: Occurrence): (Pair | undefined)[] {
   return pairs.length > 0 ? pairs : [undefined];
 }
 
 /**
- * The names that a crawl goes by, and those under which a newer one supersedes it, its own name first.
+ * Map keys for a crawl: it is recorded under each of `own`, and a newer crawl under any of `rivals` supersedes it.
  *
  * Two pairs with ids are the same product only if their identities are, whatever their keys: a crawler may key by
  * shop. Where either has no id to go by (a tombstone, unreadable bytes, a hash of the content), the key decides.
  */
-function namesOf(sighting: Sighting, pair?: Pair): { own: string[]; rivals: string[] } {
-  const first = firstArrival(sighting);
+function namesOf(occurrence: Occurrence, pair?: Pair): { own: string[]; rivals: string[] } {
+  const first = firstArrival(occurrence);
   const message = `message ${first.partition}:${first.offset}`;
   const identity = pair && identityOf(pair);
   const name = identity ? `pair ${identity}` : message;
   const hasId = pair !== undefined && pair.id !== contentId(pair);
-  const key = sighting.key?.toString('latin1');
+  const key = occurrence.key?.toString('latin1');
 
   const own = [name, message];
   const rivals = [name];
@@ -106,10 +106,10 @@ function namesOf(sighting: Sighting, pair?: Pair): { own: string[]; rivals: stri
   return { own, rivals };
 }
 
-function crawlOf(sighting: Sighting, pair?: Pair): Crawl {
+function crawlOf(occurrence: Occurrence, pair?: Pair): Crawl {
   return {
-    first: firstArrival(sighting),
-    offset: Number(sighting.offset),
+    first: firstArrival(occurrence),
+    offset: Number(occurrence.offset),
     crawledAt: pair && crawlTimeOf(pair),
   };
 }
@@ -118,7 +118,7 @@ function isSameMessage({ first: a }: Crawl, { first: b }: Crawl): boolean {
   return a.partition === b.partition && a.offset === b.offset;
 }
 
-/** By the crawler's word if both have it, else by their order in a partition, else by their times. */
+/** By `crawledAt` if both have it, else by their order in a partition, else by their Kafka timestamps. */
 function isNewer(a: Crawl, b: Crawl): boolean {
   if (isSameMessage(a, b)) return a.offset > b.offset;
   const lead =

@@ -2,7 +2,7 @@ import type { PartitionLag } from './admin.js';
 
 export type Backlog = Pick<PartitionLag, 'partition' | 'committed' | 'high' | 'lag'> & { topic: string };
 
-interface Mark {
+interface PartitionProgress {
   committed?: string;
   high: string;
   /** Since when it has had lag and no new commit. */
@@ -22,7 +22,7 @@ export class StallWatch {
   #stallsInARow = 0;
   #problem?: string;
   #lastOutage = -Infinity;
-  #marks = new Map<string, Mark>();
+  #marks = new Map<string, PartitionProgress>();
 
   constructor(readonly timeoutMs: number) {}
 
@@ -47,7 +47,7 @@ export class StallWatch {
     for (const mark of this.#marks.values()) mark.since = now;
   }
 
-  /** Takes the partitions that the consumer answers for. Gives the problem if it is time to restart the consumer. */
+  /** Takes the lag of the consumer's own partitions. Returns the problem if it is time to restart the consumer. */
   observe(backlogs: readonly Backlog[], now = Date.now()): string | undefined {
     const last = this.#marks;
     const hasMoved = (each: Backlog): boolean => each.committed !== last.get(keyOf(each))?.committed;

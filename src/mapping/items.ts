@@ -8,7 +8,7 @@ import { looseName, SLOT_KEYS, TABLE_NAMES, UNIT_KEYS, VALUE_KEYS } from './fiel
 import type { CellSyntax } from './known-layouts.js';
 import { parseLiteral } from './notation/literal.js';
 import { parseMrString } from './notation/mr-string.js';
-import { noteOpening, stepInto, type Trail } from './trail.js';
+import { noteInsertionPoint, stepInto, type Trail } from './trail.js';
 import { symbolOf } from './unit-codes.js';
 
 /** Not `none` or `unknown`, which say something. */
@@ -18,7 +18,7 @@ export function isPlaceholder(value: string): boolean {
   return PLACEHOLDER.test(value.trim());
 }
 
-export interface Place {
+export interface FieldContext {
   /** The slot that a plain value here belongs to; empty in a table. */
   slot: string;
   path: string;
@@ -28,7 +28,7 @@ export interface Place {
   /** In an MR every entry must be an item. A crawled table may have notes among them. */
   isMr: boolean;
   syntax?: CellSyntax;
-  /** Follows a plain value here. */
+  /** A unit to append to a plain value here: `16` becomes `16 GB`. */
   unit?: string;
   /** Only when the record is to be written back. */
   trail?: Trail;
@@ -38,7 +38,7 @@ export interface Place {
  * Every item in a value: a plain one, a list, an object (whose keys are slots, nested ones joined by dots), a
  * `{ name, value }` object, a `[slot, value]` list, or a table written as a string.
  */
-export function itemsOf(value: unknown, place: Place): Item[] {
+export function itemsOf(value: unknown, place: FieldContext): Item[] {
   if (value === null || value === undefined) return itemOf('', place);
   if (place.depth > LIMITS.depth) throw badRecord(`the record is nested more than ${LIMITS.depth} deep`);
   if (Array.isArray(value)) return itemsOfList(value, deeper(place));
@@ -50,46 +50,46 @@ export function itemsOf(value: unknown, place: Place): Item[] {
   return place.slot !== '' || isPlaceholder(written) ? itemOf(written, place) : itemsOfString(written, place);
 }
 
-function itemOf(written: string, { slot, unit, syntax, isSkipped, trail }: Place): Item[] {
+function itemOf(written: string, { slot, unit, syntax, isSkipped, trail }: FieldContext): Item[] {
   if (slot === '' || (written === '' && !trail) || isSkipped(slot)) return [];
   const plain = plainText(syntax?.unescape?.(written) ?? written).trim();
   const bare = isPlaceholder(plain) ? '' : plain;
   // A value that ends in words has its own unit, or needs none.
   const takesUnit = unit !== undefined && /(^|\d)$/.test(bare);
   const value = takesUnit && unit !== '' && bare !== '' ? `${bare} ${symbolOf(unit)}` : bare;
-  trail?.found.spots.push({ ...trail, unit: takesUnit ? trail.unit : undefined, slot, value, written });
+  trail?.found.locations.push({ ...trail, unit: takesUnit ? trail.unit : undefined, slot, value, written });
   return value === '' ? [] : [{ slot, value }];
 }
 
-function itemsOfString(written: string, place: Place): Item[] {
+function itemsOfString(written: string, place: FieldContext): Item[] {
   const table = parseMrString(written, place.syntax?.itemSeparator);
   if (!table) {
     throw badRecord(`${place.path} must hold slots and values, such as colour[red], but is ${excerptOf(written)}`);
   }
-  const add = noteOpening(place.trail, { slot: '', isTable: true }, addKey);
+  const add = noteInsertionPoint(place.trail, { slot: '', isTable: true }, addKey);
   const trail = place.trail && { ...place.trail, addSibling: table.sign === '[' ? add : undefined };
   return table.items.flatMap(({ slot, value }, index) =>
     itemOf(value, { ...place, slot: slotName(slot), trail: stepInto(trail, index, true) }),
   );
 }
 
-function itemsOfList(list: unknown[], place: Place): Item[] {
+function itemsOfList(list: unknown[], place: FieldContext): Item[] {
   const { slot, trail } = place;
   if (slot !== '' && !list.some(isObject)) {
-    noteOpening(trail, { slot, isTable: false }, (at, { value }) => ({ op: 'add', at, value }));
+    noteInsertionPoint(trail, { slot, isTable: false }, (at, { value }) => ({ op: 'add', at, value }));
   } else if (list.length === 0) {
     const key = place.isMr ? 'slot' : 'name';
-    noteEntryOpening(trail, (item) => ({ [key]: item.slot, value: item.value }));
+    noteEntryInsertion(trail, (item) => ({ [key]: item.slot, value: item.value }));
   }
   return list.flatMap((each, index) => {
     const inside = within(place, index, true);
     if (slot !== '' || !isTuple(each)) return itemsOf(each, inside);
-    const addSibling = noteEntryOpening(trail, (item) => [item.slot, item.value]);
+    const addSibling = noteEntryInsertion(trail, (item) => [item.slot, item.value]);
     return itemsOf(each[1], within(named(inside, each[0]), 1, false, { addSibling }));
   });
 }
 
-function itemsOfObject(object: Record<string, unknown>, place: Place): Item[] {
+function itemsOfObject(object: Record<string, unknown>, place: FieldContext): Item[] {
   const keys = Object.keys(object).filter((key) => !key.startsWith('@') || key === '@value');
   const looseKeys = keys.map(looseName);
   const keyAmong = (names: string[]): string => keys[looseKeys.indexOf(names.find((n) => looseKeys.includes(n))!)];
@@ -109,7 +109,7 @@ function itemsOfObject(object: Record<string, unknown>, place: Place): Item[] {
   if (place.slot !== '' && isThing && name !== undefined) return itemsOf(name, within(place, nameKey, false));
 
   if (place.trail && !looseKeys.some((key) => TABLE_NAMES.includes(key))) {
-    noteOpening(place.trail, { slot: place.slot, isTable: true }, (at, item) => addKey(at, item, object));
+    noteInsertionPoint(place.trail, { slot: place.slot, isTable: true }, (at, item) => addKey(at, item, object));
   }
   return keys.flatMap((key) => {
     const path = `${place.path}.${key}`;
@@ -123,14 +123,14 @@ function itemsOfObject(object: Record<string, unknown>, place: Place): Item[] {
 function itemsOfEntry(
   entry: Record<string, unknown>,
   { nameKey, valueKey, unitKey }: Record<'nameKey' | 'valueKey' | 'unitKey', string>,
-  place: Place,
+  place: FieldContext,
 ): Item[] {
   const [name, value, unit] = [entry[nameKey], entry[valueKey], entry[unitKey]];
   const { trail } = place;
   const notes: Partial<Trail> = {};
   if (typeof name === 'string' && trail?.at && typeof trail.at.at(-1) === 'number') {
     const type = typeof entry['@type'] === 'string' && { '@type': entry['@type'] };
-    notes.addSibling = noteEntryOpening({ ...trail, at: trail.at.slice(0, -1) }, (item) => ({
+    notes.addSibling = noteEntryInsertion({ ...trail, at: trail.at.slice(0, -1) }, (item) => ({
       ...type,
       [nameKey]: item.slot,
       [valueKey]: Array.isArray(value) ? [item.value] : item.value,
@@ -142,21 +142,25 @@ function itemsOfEntry(
   return itemsOf(value, within({ ...inside, unit }, valueKey, false, notes));
 }
 
-function noteEntryOpening(trail: Trail | undefined, entryOf: (item: Item) => NewValue): Trail['addSibling'] {
-  return noteOpening(trail, { slot: '', isTable: true }, (at, item) => ({ op: 'add', at, value: entryOf(item) }));
+function noteEntryInsertion(trail: Trail | undefined, entryOf: (item: Item) => NewValue): Trail['addSibling'] {
+  return noteInsertionPoint(trail, { slot: '', isTable: true }, (at, item) => ({
+    op: 'add',
+    at,
+    value: entryOf(item),
+  }));
 }
 
-/** Where every other value is in a list, as Scrapy has them, so is the new one. */
+/** Adds a key to an object. If every other value there is a list, as in Scrapy's output, the new value is one too. */
 export function addKey(at: Step[], { slot, value }: Item, object: object = {}): Edit {
   const others = Object.values(object);
   return { op: 'add', at, key: slot, value: others.length > 0 && others.every(Array.isArray) ? [value] : value };
 }
 
-function deeper(place: Place): Place {
+function deeper(place: FieldContext): FieldContext {
   return { ...place, depth: place.depth + 1 };
 }
 
-function within(place: Place, step: Step, isEntry: boolean, notes?: Partial<Trail>): Place {
+function within(place: FieldContext, step: Step, isEntry: boolean, notes?: Partial<Trail>): FieldContext {
   return place.trail ? { ...place, trail: stepInto({ ...place.trail, ...notes }, step, isEntry) } : place;
 }
 
@@ -179,7 +183,7 @@ function isTuple(value: unknown): value is [string, unknown] {
   return Array.isArray(value) && value.length === 2 && typeof value[0] === 'string';
 }
 
-function named(place: Place, name: string): Place {
+function named(place: FieldContext, name: string): FieldContext {
   const slot = slotName(name);
   if (slot === '') throw badRecord(`an item of ${place.path} has an empty slot`);
   return { ...place, slot };

@@ -32,7 +32,7 @@ export interface KnownLayout {
   /** The shop's own settings, as fields or inside a table. */
   notSlots?: RegExp;
   syntax?: CellSyntax;
-  /** The code of some unit, as a model for those in a unit's empty cell. */
+  /** Any unit code in this layout's style, such as `KILOGRAM`. It picks the style to write into an empty unit cell. */
   unitCode?: string;
   /** Fields that a variant's row leaves empty, since its product's row has them. */
   inherited?: RegExp;

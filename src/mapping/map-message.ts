@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { messageOf } from '../util/error.js';
 import type { Pair } from '../pair/pair.js';
 import { badRecord, isObject, validatePair, wrongType } from '../pair/validate.js';
@@ -35,7 +36,7 @@ export function createMapper(mapping: FieldMapping = {}): (message: unknown) => 
 }
 
 export class MessageMapper {
-  private readonly layouts = new Map<string, Layout>();
+  private readonly layouts = new LRUCache<string, Layout>({ max: CACHED_LAYOUTS });
   private readonly isUnmapped: boolean;
 
   constructor(
@@ -87,10 +88,7 @@ export class MessageMapper {
   layoutOf(record: Record<string, unknown>): Layout {
     const key = JSON.stringify(fieldsOf(record));
     let layout = this.layouts.get(key);
-    if (!layout) {
-      if (this.layouts.size >= CACHED_LAYOUTS) this.layouts.clear();
-      this.layouts.set(key, (layout = layoutOf(record, this.mapping, this.hints)));
-    }
+    if (!layout) this.layouts.set(key, (layout = layoutOf(record, this.mapping, this.hints)));
     return layout;
   }
 

@@ -3,12 +3,12 @@ import type { Item, Pair } from '../pair/pair.js';
 import { badRecord, isObject, pastLimit, validatePair, wrongType } from '../pair/validate.js';
 import { VARIANT_OPTIONS } from '../pair/variant.js';
 import { looseName, TABLE_NAMES } from './field-names.js';
-import { addKey, holdsTable, isPlaceholder, isTable, itemsOf, scalarOf, slotName, type Place } from './items.js';
+import { addKey, holdsTable, isPlaceholder, isTable, itemsOf, scalarOf, slotName, type FieldContext } from './items.js';
 import type { Layout, SlotField } from './layout.js';
 import { literalFault, parseLiteral } from './notation/literal.js';
 import { formatBracketed, parseMrString } from './notation/mr-string.js';
 import { locate, valueAt } from './paths.js';
-import { noteOpening, stepInto, type Places } from './trail.js';
+import { noteInsertionPoint, stepInto, type RecordLocations } from './trail.js';
 
 type Fields = Record<string, unknown>;
 
@@ -28,27 +28,35 @@ export function mapRecord(record: Fields, layout: Layout): Pair {
 }
 
 /** Where each item of the record is written, and where more could go. */
-export function placesIn(record: Fields, layout: Layout): Places {
-  const found: Places = { spots: [], openings: [] };
+export function placesIn(record: Fields, layout: Layout): RecordLocations {
+  const found: RecordLocations = { locations: [], insertionPoints: [] };
   // A new field is for a record that keeps its slots as fields.
   const beside = layout.slots.length > 0 ? locate(record, layout.slots[0].path)?.slice(0, -1) : [];
   const hasTableField = layout.slots.some(({ slot, holds }) => holds === 'mr' || TABLE_NAMES.includes(looseName(slot)));
   if (!layout.known.addItem && !hasTableField) {
-    noteOpening({ at: beside, found }, { slot: '', isTable: true }, (at, item) => addKey(at, item, record));
+    noteInsertionPoint({ at: beside, found }, { slot: '', isTable: true }, (at, item) => addKey(at, item, record));
   }
   for (const field of layout.slots) itemsIn(record, field, layout, found);
   return found;
 }
 
 /** The items that one field gives. */
-function itemsIn(record: Fields, field: SlotField, { isSkipped, known }: Layout, found?: Places): Item[] {
+function itemsIn(record: Fields, field: SlotField, { isSkipped, known }: Layout, found?: RecordLocations): Item[] {
   const value = valueAt(record, field.path);
   if (value === '' && !found) return [];
   if (Array.isArray(value) && value.length > LIMITS.items)
     throw pastLimit(field.path, value.length, 'items', LIMITS.items);
   const trail = found && { at: locate(record, field.path), found };
   const isMr = field.holds === 'mr';
-  const place: Place = { slot: field.slot, path: field.path, depth: 0, isSkipped, isMr, syntax: known.syntax, trail };
+  const place: FieldContext = {
+    slot: field.slot,
+    path: field.path,
+    depth: 0,
+    isSkipped,
+    isMr,
+    syntax: known.syntax,
+    trail,
+  };
   if (field.namePath !== undefined) return pairedItems(valueAt(record, field.namePath), value, field.namePath, place);
   if (field.unitPath !== undefined) {
     const unit = labelAt(record, field.unitPath) ?? '';
@@ -60,13 +68,13 @@ function itemsIn(record: Fields, field: SlotField, { isSkipped, known }: Layout,
   if (isMr && typeof value === 'string' && isPlaceholder(value)) {
     const first = (item: Item): string =>
       known.syntax?.itemSeparator ? `${item.slot}=${item.value}` : formatBracketed([item]);
-    noteOpening(trail, { slot: '', isTable: true }, (at, item) => ({ op: 'set', at, value: first(item) }));
+    noteInsertionPoint(trail, { slot: '', isTable: true }, (at, item) => ({ op: 'set', at, value: first(item) }));
   }
   return itemsOf(value, { ...place, slot: '' });
 }
 
 /** One field names the slots, and another has their values. */
-function pairedItems(name: unknown, value: unknown, namePath: string, place: Place): Item[] {
+function pairedItems(name: unknown, value: unknown, namePath: string, place: FieldContext): Item[] {
   const [slots, values] = Array.isArray(name) ? [name as unknown[], [value].flat()] : [[name], [value]];
   if (slots.length !== values.length) throw badRecord(`${namePath} and ${place.path} differ in length`);
   return slots.flatMap((each, index) => {

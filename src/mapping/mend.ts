@@ -56,10 +56,10 @@ interface Draft<S = unknown> extends MappedRecord {
 function draftOf<S>(source: S, editor: Editor<S>): Draft<S> {
   const { record, layout } = editor.read(source);
   const places = placesIn(record, layout);
-  return { source, record, layout, ...places, items: places.spots.filter(({ value }) => value !== '') };
+  return { source, record, layout, ...places, items: places.locations.filter(({ value }) => value !== '') };
 }
 
-/** The draft after the first plan that works, or else why the first of them didn't. */
+/** Tries each plan in turn. Returns the changed draft, or the reason why the first plan failed if all do. */
 function withChange<S>(draft: Draft<S>, editor: Editor<S>, finding: Finding): Draft<S> | string {
   let reason: string | undefined;
   for (const makePlan of plansFor(finding, draft)) {

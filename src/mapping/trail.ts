@@ -1,8 +1,8 @@
-// What reading a record can note on its way, so that a change finds the place that its item came from.
+// While a record is mapped for writing back, these note where each item was found, so that a change can be made there.
 import type { Item } from '../pair/pair.js';
 import type { Edit, Step } from './edit.js';
 
-/** The way to the value being read. */
+/** The path from the record to the value being read. */
 export interface Trail {
   /** Undefined where a path gathers values from several places. */
   at?: Step[];
@@ -12,26 +12,26 @@ export interface Trail {
   unit?: { at?: Step[]; written: string };
   /** Adds an entry like this one, where a slot may have several. */
   addSibling?: (item: Item) => Edit;
-  found: Places;
+  found: RecordLocations;
 }
 
 /** A place that holds an item, or that is empty and could. */
-export interface Spot extends Item, Omit<Trail, 'found'> {
+export interface ItemLocation extends Item, Omit<Trail, 'found'> {
   /** As the record has it, with its spaces and markup. */
   written: string;
 }
 
 /** A list or table that can take a further entry. */
-export interface Opening {
+export interface InsertionPoint {
   /** Of a list of values, or the prefix of the slots in a table. */
   slot: string;
   isTable: boolean;
   add: (item: Item) => Edit;
 }
 
-export interface Places {
-  spots: Spot[];
-  openings: Opening[];
+export interface RecordLocations {
+  locations: ItemLocation[];
+  insertionPoints: InsertionPoint[];
 }
 
 /** One step further. `isEntry` says that dropping an item found there means removing this step. */
@@ -41,14 +41,14 @@ export function stepInto(trail: Trail | undefined, step: Step, isEntry: boolean)
   return { ...trail, at, entry: isEntry ? at : trail.entry };
 }
 
-export function noteOpening(
+export function noteInsertionPoint(
   trail: Trail | undefined,
-  { slot, isTable }: Omit<Opening, 'add'>,
+  { slot, isTable }: Omit<InsertionPoint, 'add'>,
   add: (at: Step[], item: Item) => Edit,
-): Opening['add'] | undefined {
+): InsertionPoint['add'] | undefined {
   const at = trail?.at;
   if (!at) return undefined;
-  const opening = { slot, isTable, add: (item: Item) => add(at, item) };
-  trail.found.openings.push(opening);
-  return opening.add;
+  const point = { slot, isTable, add: (item: Item) => add(at, item) };
+  trail.found.insertionPoints.push(point);
+  return point.add;
 }

@@ -1,12 +1,13 @@
 // The model file. docs/model.md has its layout. Reading one needs no TensorFlow.
 import { createHash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
 import { deflateSync, inflateSync } from 'node:zlib';
 import type { LexiconData } from '../align/lexicon/data.js';
 import { holdsSeveral } from '../align/lexicon/slot.js';
 import type { NetworkShape } from '../align/network/weights.js';
 import type { Biases } from '../clean/biases.js';
 import type { StatisticsData } from '../clean/corpus/statistics.js';
-import { L2gaError } from '../util/error.js';
+import { L2gaError, messageOf } from '../util/error.js';
 import type { ModelInfo, TrainSettings } from './types.js';
 
 const MAGIC = Buffer.from('L2GAMODL');
@@ -53,11 +54,8 @@ export function encodeModel(contents: ModelContents, weights: Float32Array): Buf
   return Buffer.concat([MAGIC, uint32(FORMAT_VERSION), checksumOf(body), body]);
 }
 
-/** `name` is what an error calls the file. */
-export function decodeModel(
-  source: Uint8Array,
-  name = 'The model',
-): { contents: ModelContents; weights: Float32Array; info: ModelInfo } {
+/** What follows the header, once that and the checksum are found right. `name` is what an error calls the file. */
+function checkedBody(source: Uint8Array, name: string): { checksum: Buffer; body: Buffer } {
   const bytes = Buffer.from(source.buffer, source.byteOffset, source.byteLength);
   const refusal = (why: string): L2gaError => new L2gaError('bad-model', `${name} ${why}`);
   if (!bytes.subarray(0, MAGIC.length).equals(MAGIC))
@@ -68,7 +66,11 @@ export function decodeModel(
   const [checksum, body] = [bytes.subarray(CHECKSUM_AT, BODY_AT), bytes.subarray(BODY_AT)];
   if (!format || !checksum.equals(checksumOf(body)))
     throw refusal('is damaged or cut short: its checksum is wrong. Copy it again, or train anew.');
+  return { checksum, body };
+}
 
+export function decodeModel(source: Uint8Array): { contents: ModelContents; weights: Float32Array; info: ModelInfo } {
+  const { checksum, body } = checkedBody(source, 'The model');
   const weightsAt = 4 + body.readUInt32LE(0);
   const contents = JSON.parse(inflateSync(body.subarray(4, weightsAt)).toString()) as ModelContents;
   const weights = new Float32Array(new Uint8Array(body.subarray(weightsAt)).buffer);
@@ -89,4 +91,13 @@ function infoOf({ settings, selfCheck, lexicon, teaching }: ModelContents, versi
 
 export function readModelInfo(bytes: Uint8Array): ModelInfo {
   return decodeModel(bytes).info;
+}
+
+/** Refuses a missing, damaged or newer file here, where the error can still name it. */
+export async function readModelFile(path: string): Promise<Buffer> {
+  const bytes = await readFile(path).catch((cause: unknown) => {
+    throw new L2gaError('bad-model', `Cannot read the model ${path}: ${messageOf(cause)}`, { cause });
+  });
+  checkedBody(bytes, path);
+  return bytes;
 }

@@ -1,4 +1,3 @@
-import { readFile } from 'node:fs/promises';
 import writeFileAtomic from 'write-file-atomic';
 import { Aligner } from '../align/aligner.js';
 import { Lexicon } from '../align/lexicon/lexicon.js';
@@ -14,10 +13,9 @@ import { Scorer, type ScorerData } from '../clean/scorer/scorer.js';
 import SHIPPED_SCORER from '../clean/scorer/fitted.json' with { type: 'json' };
 import { findingsOf } from '../clean/verdicts.js';
 import { loadBackend } from '../nn/backend.js';
-import { L2gaError, messageOf } from '../util/error.js';
 import type { CleanedPair } from '../pair/finding.js';
 import type { Pair } from '../pair/pair.js';
-import { decodeModel } from './file.js';
+import { decodeModel, readModelFile } from './file.js';
 import { decoderOf } from './methods.js';
 import type { Model } from './types.js';
 
@@ -32,14 +30,6 @@ function* chunksOf(pairs: readonly Pair[]): Generator<Pair[]> {
   }
 }
 
-async function read(path: string): Promise<Buffer> {
-  try {
-    return await readFile(path);
-  } catch (cause) {
-    throw new L2gaError('bad-model', `Cannot read the model ${path}: ${messageOf(cause)}`, { cause });
-  }
-}
-
 /** A model and its parts, which `l2ga evaluate` and the benchmarks look into. */
 export interface OpenModel {
   model: Model;
@@ -49,8 +39,8 @@ export interface OpenModel {
 
 /** The benchmarks give a scorer that was fitted without the corpus that they score. */
 export async function openModel(source: string | Uint8Array, fitted: ScorerData = SHIPPED_SCORER): Promise<OpenModel> {
-  const bytes = typeof source === 'string' ? await read(source) : Buffer.from(source);
-  const { contents, weights, info } = decodeModel(bytes, typeof source === 'string' ? source : undefined);
+  const bytes = typeof source === 'string' ? await readModelFile(source) : Buffer.from(source);
+  const { contents, weights, info } = decodeModel(bytes);
   const parser = new Parser(contents.settings);
   const network = contents.network && new Network(contents.network, (await loadBackend()).kernels, weights);
   const partsKnowing = (

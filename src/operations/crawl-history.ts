@@ -8,8 +8,8 @@ import {
   firstArrival,
   NewestCrawls,
   originOf,
-  type Sighting,
-  type Standing,
+  type Occurrence,
+  type CrawlStatus,
 } from '../kafka/crawl-order.js';
 import type { Topics } from '../kafka/names.js';
 import { pairRecord, readRefined, type InputReader } from '../kafka/pairs.js';
@@ -35,8 +35,8 @@ export interface HistorySources {
   readInput: InputReader;
 }
 
-export interface Judgement {
-  standing: Standing;
+export interface ResendPlan {
+  status: CrawlStatus;
   /** How many of its pairs are still the newest of their products. It can only fall. */
   newestParts: number;
   /** What to send for those. */
@@ -46,9 +46,9 @@ export interface Judgement {
 /** What the input and refined topics say of the products in some messages that are to be resent. */
 export class CrawlHistory {
   private readonly crawls = new NewestCrawls();
-  /** The studied records by name, and whether each has been taken. */
+  /** The records given to `load`, by name, and whether `take` has been called for each. */
   private readonly taken = new Map<string, boolean>();
-  /** Of the studied records, by their place in the input topic. */
+  /** Timestamps of the loaded records, by `PARTITION:OFFSET` in the input topic. */
   private readonly timestamps = new Map<string, number>();
   /** Where reading of the input topic has got to, by partition. */
   private readonly next = new Map<number, string>();
@@ -59,7 +59,7 @@ export class CrawlHistory {
   ) {}
 
   /** Reads both topics for other crawls of these records' products. False if there are no records. */
-  async study(records: Iterable<Resendable> | AsyncIterable<Resendable>): Promise<boolean> {
+  async load(records: Iterable<Resendable> | AsyncIterable<Resendable>): Promise<boolean> {
     const { topics } = this.sources;
     const offsets = await withAdmin(this.kafka, (admin) => admin.offsets(topics.input));
     const isGone = ({ topic, partition, offset }: Position): boolean =>
@@ -73,20 +73,20 @@ export class CrawlHistory {
       }
       this.taken.set(nameOf(record), false);
       this.timestamps.set(placeOf(record.origin), record.timestamp);
-      const sighting = this.sightingOf(record);
-      this.crawls.watch(sighting);
-      if (isGone(record.origin)) this.crawls.see(sighting);
+      const occurrence = this.occurrenceOf(record);
+      this.crawls.watch(occurrence);
+      if (isGone(record.origin)) this.crawls.add(occurrence);
     }
     if (this.taken.size === 0) return false;
 
-    for await (const record of readTopic(this.kafka, topics.input)) await this.seeInput(record);
+    for await (const record of readTopic(this.kafka, topics.input)) await this.addInput(record);
     for await (const { record, refined } of readRefined(this.kafka, topics.refined)) {
       const origin = refined?.origin ?? originOf(record);
-      // While the input topic has a crawl, it knows best when that came.
+      // Skip a crawl that the input topic still has: its record there gave the true time of arrival.
       if (!origin || (refined && !isGone(origin))) continue;
       // Offsets in another topic can't be compared with ours, which leaves the times.
       const partition = origin.topic === topics.input ? origin.partition : -1;
-      this.crawls.see({ ...record, ...origin, partition, pairs: refined ? [originalOf(refined)] : [] });
+      this.crawls.add({ ...record, ...origin, partition, pairs: refined ? [originalOf(refined)] : [] });
     }
     return true;
   }
@@ -96,11 +96,11 @@ export class CrawlHistory {
     const range = { from: new Map(this.next), uncommitted: true };
     for await (const record of readTopic(this.kafka, this.sources.topics.input, range)) {
       if (Object.hasOwn(record.headers, FIRST_SEEN_HEADER)) this.next.set(record.partition, offsetAfter(record.offset));
-      else await this.seeInput(record);
+      else await this.addInput(record);
     }
   }
 
-  /** Redelivery can have written a record twice, and others can have been written since the study. */
+  /** Marks a record as handled. `again`: redelivery wrote it twice. `unknown`: it was written after `load`. */
   take(record: Resendable): 'first' | 'again' | 'unknown' {
     const wasTaken = this.taken.get(nameOf(record));
     if (wasTaken === undefined) return 'unknown';
@@ -109,24 +109,24 @@ export class CrawlHistory {
   }
 
   /** A message goes as it is if all of its pairs are the newest. Otherwise, those that are go one by one. */
-  judge(record: Resendable): Judgement {
+  plan(record: Resendable): ResendPlan {
     const { origin, key, value, pairs } = record;
-    const sighting = this.sightingOf(record);
-    const standings = (pairs.length > 0 ? pairs : [undefined]).map((pair) => this.crawls.standing(sighting, pair));
-    const newestParts = standings.filter((standing) => standing === 'newest').length;
+    const occurrence = this.occurrenceOf(record);
+    const statuses = (pairs.length > 0 ? pairs : [undefined]).map((pair) => this.crawls.statusOf(occurrence, pair));
+    const newestParts = statuses.filter((status) => status === 'newest').length;
     if (newestParts === 0) {
-      return { standing: standings.includes('repeated') ? 'repeated' : 'superseded', newestParts, messages: [] };
+      return { status: statuses.includes('repeated') ? 'repeated' : 'superseded', newestParts, messages: [] };
     }
-    const first = firstArrival(sighting);
+    const first = firstArrival(occurrence);
     const headers = { ...record.headers, [FIRST_SEEN_HEADER]: [`${placeOf(first)}:${first.timestamp}`] };
     const whole = { topic: origin.topic, partition: origin.partition, key, value, headers };
     const alone = (pair: Pair): OutgoingRecord => {
       const own = pairRecord(pair);
       return { ...whole, value: own.value, headers: { ...headers, ...own.headers } };
     };
-    const isWhole = value !== null && newestParts === standings.length;
-    const messages = isWhole ? [whole] : pairs.filter((_, index) => standings[index] === 'newest').map(alone);
-    return { standing: 'newest', newestParts, messages };
+    const isWhole = value !== null && newestParts === statuses.length;
+    const messages = isWhole ? [whole] : pairs.filter((_, index) => statuses[index] === 'newest').map(alone);
+    return { status: 'newest', newestParts, messages };
   }
 
   /** The record may only have come since the offsets were read, so they are read again. */
@@ -139,13 +139,13 @@ export class CrawlHistory {
     throw new L2gaError('resend', `Nothing was sent: a record came from ${place}, but ${hint}`);
   }
 
-  private async seeInput(record: KafkaRecord): Promise<void> {
+  private async addInput(record: KafkaRecord): Promise<void> {
     if (this.timestamps.has(placeOf(record))) this.timestamps.set(placeOf(record), record.timestamp);
-    this.crawls.see({ ...record, pairs: (await this.sources.readInput(record)).pairs });
+    this.crawls.add({ ...record, pairs: (await this.sources.readInput(record)).pairs });
     this.next.set(record.partition, offsetAfter(record.offset));
   }
 
-  private sightingOf({ origin, key, headers, pairs }: Resendable): Sighting {
+  private occurrenceOf({ origin, key, headers, pairs }: Resendable): Occurrence {
     return { ...origin, timestamp: this.timestamps.get(placeOf(origin))!, key, headers, pairs };
   }
 }

@@ -6,7 +6,7 @@ import { resend, type Resendable, type ResendOptions, type ResendOutcome } from 
 import type { RefinedRecord } from '../pair/finding.js';
 
 /** A record must meet every condition that is given. Times are milliseconds since 1970, compared with `cleanedAt`. */
-export interface Choice {
+export interface RecordFilter {
   since?: number;
   until?: number;
   sources?: string[];
@@ -24,7 +24,7 @@ export type Reprocessed = Record<ResendOutcome, number> & {
 /** Sends the original pairs of the chosen refined records to the workers again. */
 export async function reprocess(
   kafka: KafkaClient,
-  choice: Choice,
+  choice: RecordFilter,
   options: ResendOptions<Resendable>,
 ): Promise<Reprocessed> {
   const otherTopics = new Set<string>();
@@ -44,7 +44,7 @@ export async function reprocess(
   return { ...(await resend(kafka, options, chosen)), otherTopics: [...otherTopics], hasEarlierTopic };
 }
 
-function isChosen({ cleanedAt, source = '', modelVersion }: RefinedRecord, choice: Choice): boolean {
+function isChosen({ cleanedAt, source = '', modelVersion }: RefinedRecord, choice: RecordFilter): boolean {
   const { since = -Infinity, until = Infinity, sources, modelVersions } = choice;
   const time = Date.parse(cleanedAt);
   return (

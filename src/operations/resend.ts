@@ -41,21 +41,21 @@ export async function resend<R extends Resendable>(
 
   async function send(batch: R[]): Promise<void> {
     await history.catchUp();
-    const plans = batch.map((record) => history.judge(record));
+    const plans = batch.map((record) => history.plan(record));
     const fits = plans.map(({ messages }) => messages.every((message) => producer.canSend(message)));
     const messages = plans.flatMap((plan, index) => (fits[index] ? plan.messages : []));
     const isStillNewest = async (): Promise<boolean> => {
       await history.catchUp();
-      return batch.every((record, index) => history.judge(record).newestParts === plans[index].newestParts);
+      return batch.every((record, index) => history.plan(record).newestParts === plans[index].newestParts);
     };
     if (!dryRun && messages.length > 0 && !(await producer.sendIf(messages, isStillNewest))) return send(batch);
-    for (const [index, { standing }] of plans.entries()) {
-      report(batch[index], standing !== 'newest' ? standing : fits[index] ? 'sent' : 'too-large');
+    for (const [index, { status }] of plans.entries()) {
+      report(batch[index], status !== 'newest' ? status : fits[index] ? 'sent' : 'too-large');
     }
   }
 
   try {
-    if (!(await history.study(records()))) return counts;
+    if (!(await history.load(records()))) return counts;
     let [batch, bytes] = [[] as R[], 0];
     for await (const record of records()) {
       const turn = history.take(record);

@@ -1,6 +1,6 @@
-import { readFile } from 'node:fs/promises';
 import type { CleanOptions } from '../clean/options.js';
-import { L2gaError, messageOf } from '../util/error.js';
+import { readModelFile } from '../model/file.js';
+import { L2gaError } from '../util/error.js';
 import type { CleanedPair } from '../pair/finding.js';
 import type { Pair } from '../pair/pair.js';
 import { ProcessGroup, type CleanFailure } from './process-group.js';
@@ -100,10 +100,4 @@ export class CleaningPool {
     void old?.retire().then(() => this.groups.delete(old));
     return loaded;
   }
-}
-
-function readModelFile(path: string): Promise<Buffer> {
-  return readFile(path).catch((cause: unknown) => {
-    throw new L2gaError('bad-model', `Cannot read the model: ${messageOf(cause)}`, { cause });
-  });
 }

@@ -12,7 +12,7 @@ export type Decision = (typeof DECISIONS)[number];
 /** The reviewer of an answer that came with no name. */
 export const UNNAMED = 'unnamed';
 
-interface Signed {
+interface Attributed {
   format: typeof ANSWER_FORMAT;
   /** A browser tab, a row of a CSV, or a language model. Answers conflict only if their reviewers differ. */
   reviewer: string;
@@ -20,8 +20,8 @@ interface Signed {
   at?: string;
 }
 
-/** One reviewer's word on one change to one pair. */
-export interface Answer extends Signed, Change {
+/** One reviewer's decision on one change to one pair. */
+export interface Answer extends Attributed, Change {
   id: string;
   /** Empty for a pair that has none. Absent if a CSV had no such column: any source then matches. */
   source?: string;
@@ -52,7 +52,7 @@ export interface Answer extends Signed, Change {
 }
 
 /** "Never change this slot", or the lifting of that. An answer to a single change outranks it. */
-export interface SlotLock extends Signed {
+export interface SlotLock extends Attributed {
   slot: string;
   locked: boolean;
 }
@@ -64,7 +64,7 @@ export function isLock(entry: ReviewEntry): entry is SlotLock {
   return 'locked' in entry;
 }
 
-/** All of an answer but who gave it, and what it was. */
+/** What a question is about: an answer without its reviewer and decision. */
 export type Subject = Omit<Answer, 'reviewer' | 'decision'>;
 
 /** `finding` must propose a change. */

@@ -5,7 +5,7 @@ import type { LanguageModel } from './language-model.js';
 import { questionOf } from './prompt.js';
 import type { ReviewSession } from './session.js';
 
-export interface Asking {
+export interface AskOptions {
   session: ReviewSession;
   subjectOf: (index: number) => Subject;
   /** Must have them on disk, and in the session, when it returns. */
@@ -41,7 +41,7 @@ export async function askModel({
   budget,
   parallel,
   onProgress,
-}: Asking): Promise<AskTotals> {
+}: AskOptions): Promise<AskTotals> {
   const totals: AskTotals = { asked: 0, accepted: 0, rejected: 0, unsure: 0, failed: 0, reused: 0, tokens: 0 };
   const languageModel = model.endpoint.model;
   const reviewer = `model ${languageModel}`;
@@ -53,7 +53,7 @@ export async function askModel({
   const known = new Map(session.book.answers.filter(isOwn).map((answer) => [questionOf(answer), answer.decision]));
   let failuresInARow = 0;
 
-  async function pay(subject: Subject, question: string): Promise<void> {
+  async function askOne(subject: Subject, question: string): Promise<void> {
     const reply = await model.ask(question).catch((refusal: unknown) => {
       save([answerOf(subject, 'withdrawn')]);
       throw refusal;
@@ -82,7 +82,7 @@ export async function askModel({
     // A question is noted before it is sent, so that it isn't sent again even if this process is killed.
     save([...copies, ...[...round.values()].map((subject) => answerOf(subject, 'unsure'))]);
     if (round.size === 0) break;
-    const ends = await Promise.allSettled([...round].map(([question, subject]) => pay(subject, question)));
+    const ends = await Promise.allSettled([...round].map(([question, subject]) => askOne(subject, question)));
     for (const end of ends) if (end.status === 'rejected') throw end.reason;
     if (failuresInARow >= MOST_FAILURES_IN_A_ROW) {
       throw new L2gaError(

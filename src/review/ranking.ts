@@ -11,8 +11,8 @@ import {
 import type { Proposal } from '../pair/change.js';
 
 const KINDS = PRIOR_VARIANCES.length;
-/** What settling the change itself is worth, beside what its answer teaches about others. */
-const OWN_WORTH = 1;
+/** The utility of settling the change itself, added to that of what its answer teaches about others. */
+const OWN_UTILITY = 1;
 /** A batch takes any proposal that is this near the best, rather than queue thousands of like ones again each time. */
 const CLOSE_ENOUGH = 0.95;
 
@@ -31,8 +31,8 @@ export class Ranking {
   /** By feature: one over the variance of its bias, before and after the answers. */
   readonly #priorPrecisions: number[] = [];
   #precisions = new Float64Array();
-  /** By feature: the doubt of all the proposals that have it. */
-  #reach = new Float64Array();
+  /** By feature: the sum of p(1 - p) over the proposals that have it. */
+  #sharedUncertainty = new Float64Array();
 
   constructor(proposals: readonly Proposal[]) {
     this.confidences = new Float64Array(proposals.length);
@@ -62,11 +62,11 @@ export class Ranking {
         const id = this.#featureIds.get(name);
         if (id === undefined) continue;
         factors[id] = Math.exp(this.biases[name]);
-        this.#precisions[id] += doubtOf(probability);
+        this.#precisions[id] += uncertaintyOf(probability);
       }
     }
-    this.#reach = new Float64Array(factors.length);
-    rescore(this.#features, this.#odds, factors, this.confidences, this.#reach);
+    this.#sharedUncertainty = new Float64Array(factors.length);
+    rescore(this.#features, this.#odds, factors, this.confidences, this.#sharedUncertainty);
   }
 
   /**
@@ -75,28 +75,28 @@ export class Ranking {
    * so a batch does not ask the same thing twice.
    */
   *mostUseful(isOpen: Uint8Array): Generator<number> {
-    const [features, confidences, reach] = [this.#features, this.confidences, this.#reach];
+    const [features, confidences, sharedUncertainty] = [this.#features, this.confidences, this.#sharedUncertainty];
     const variances = this.#precisions.map((precision) => 1 / precision);
     const assumeAnswered = (index: number): void => {
       for (const id of features.subarray(index * KINDS, (index + 1) * KINDS)) {
-        variances[id] = 1 / (1 / variances[id] + doubtOf(confidences[index]));
+        variances[id] = 1 / (1 / variances[id] + uncertaintyOf(confidences[index]));
       }
     };
 
     // The page wants only the first, which needs no queue.
-    const first = worthiest(isOpen, features, confidences, variances, reach);
+    const first = mostUsefulOf(isOpen, features, confidences, variances, sharedUncertainty);
     if (first < 0) return;
     yield first;
     assumeAnswered(first);
 
     const queue = new FlatQueue<number>();
-    const worth = (index: number): number => worthOf(index, features, confidences, variances, reach);
+    const utility = (index: number): number => utilityOf(index, features, confidences, variances, sharedUncertainty);
     for (let index = 0; index < isOpen.length; index++)
-      if (isOpen[index] && index !== first) queue.push(index, -worth(index));
+      if (isOpen[index] && index !== first) queue.push(index, -utility(index));
     while (queue.length > 0) {
       const index = queue.pop()!;
-      // Its worth may have fallen since it was queued.
-      if (worth(index) < -(queue.peekValue() ?? 0) * CLOSE_ENOUGH) queue.push(index, -worth(index));
+      // Its utility may have fallen since it was queued.
+      if (utility(index) < -(queue.peekValue() ?? 0) * CLOSE_ENOUGH) queue.push(index, -utility(index));
       else {
         yield index;
         assumeAnswered(index);
@@ -105,60 +105,60 @@ export class Ranking {
   }
 }
 
-function doubtOf(probability: number): number {
+function uncertaintyOf(probability: number): number {
   return probability * (1 - probability);
 }
 
-/** Fills `confidences` and `reach`. `factors` are the biases as odds. */
+/** Fills `confidences` and `sharedUncertainty`. `factors` are the biases as odds. */
 function rescore(
   features: Int32Array,
   odds: Float64Array,
   factors: Float64Array,
   confidences: Float64Array,
-  reach: Float64Array,
+  sharedUncertainty: Float64Array,
 ): void {
   for (let index = 0, from = 0; index < odds.length; index++, from += KINDS) {
     let shifted = odds[index];
     for (let at = from; at < from + KINDS; at++) shifted *= factors[features[at]];
-    const doubt = doubtOf((confidences[index] = shifted / (1 + shifted)));
-    for (let at = from; at < from + KINDS; at++) reach[features[at]] += doubt;
+    const uncertainty = uncertaintyOf((confidences[index] = shifted / (1 + shifted)));
+    for (let at = from; at < from + KINDS; at++) sharedUncertainty[features[at]] += uncertainty;
   }
 }
 
-/** The fall in variance of every change's log odds, each weighed by its doubt, in a diagonal Laplace approximation. */
-function worthOf(
+/** The fall in variance of every change's log odds, each weighted by its p(1 - p), in a diagonal Laplace approximation. */
+function utilityOf(
   index: number,
   features: Int32Array,
   confidences: Float64Array,
   variances: Float64Array,
-  reach: Float64Array,
+  sharedUncertainty: Float64Array,
 ): number {
   let variance = 0;
   let shared = 0;
   for (let at = index * KINDS; at < (index + 1) * KINDS; at++) {
     const id = features[at];
     variance += variances[id];
-    shared += variances[id] * variances[id] * reach[id];
+    shared += variances[id] * variances[id] * sharedUncertainty[id];
   }
-  const doubt = doubtOf(confidences[index]);
-  return doubt * (OWN_WORTH + shared / (1 + doubt * variance));
+  const uncertainty = uncertaintyOf(confidences[index]);
+  return uncertainty * (OWN_UTILITY + shared / (1 + uncertainty * variance));
 }
 
 /** -1 if none is open. */
-function worthiest(
+function mostUsefulOf(
   isOpen: Uint8Array,
   features: Int32Array,
   confidences: Float64Array,
   variances: Float64Array,
-  reach: Float64Array,
+  sharedUncertainty: Float64Array,
 ): number {
   let best = -1;
   let most = -1;
   for (let index = 0; index < isOpen.length; index++) {
-    const worth = isOpen[index] ? worthOf(index, features, confidences, variances, reach) : -1;
-    if (worth <= most) continue;
+    const utility = isOpen[index] ? utilityOf(index, features, confidences, variances, sharedUncertainty) : -1;
+    if (utility <= most) continue;
     best = index;
-    most = worth;
+    most = utility;
   }
   return best;
 }

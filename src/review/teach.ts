@@ -10,27 +10,27 @@ import { slotKeyUnder } from './apply.js';
 import { examplesOf } from './examples.js';
 import { CONSIDERED_AT } from './session.js';
 
-export interface Lesson {
+export interface LearnedAnswers {
   teaching: Teaching;
   /** How many of the answers that it learned from accept their change. */
   accepted: number;
   /** Answers about a pair that was neither in the corpus nor in the answer. */
-  strays: Answer[];
+  unmatched: Answer[];
 }
 
 /**
  * What a book's answers teach a model that has had no teaching. The model cleans their pairs, since a bias must make up
  * for its own confidence. An answer whose pair can't be had teaches by the confidence that its reviewer saw.
  */
-export async function lessonOf(
+export async function learnFromAnswers(
   model: Pick<Model, 'clean' | 'info'>,
   book: AnswerBook,
   corpus: Iterable<Pair> | AsyncIterable<Pair>,
-): Promise<Lesson> {
+): Promise<LearnedAnswers> {
   const answers = book.answers.filter(({ audit, decision }) => !audit && decision !== 'unsure');
   const pairs = new Map<string, Pair>();
   for await (const pair of corpus) if (book.about(pair).length > 0) pairs.set(identityOf(pair), pair);
-  // What the reviewer read counts over a later crawl.
+  // Prefer the listing that the reviewer read to a later crawl of it.
   for (const { id, source, listing } of answers) {
     if (listing)
       pairs.set(identityOf({ id, source }), {
@@ -45,7 +45,7 @@ export async function lessonOf(
   const keyOf = slotKeyUnder(model.info);
   const cleaned = model.clean([...pairs.values()], { reportAt: CONSIDERED_AT });
   const placed = new Set(cleaned.flatMap((pair) => book.about(pair)));
-  const strays = answers.filter((answer) => !placed.has(answer));
+  const unmatched = answers.filter((answer) => !placed.has(answer));
   const examples = [
     ...cleaned.flatMap((pair) =>
       examplesOf(
@@ -54,7 +54,7 @@ export async function lessonOf(
         keyOf,
       ),
     ),
-    ...examplesOf([], strays, keyOf),
+    ...examplesOf([], unmatched, keyOf),
   ];
   // An answer with no source is about the pairs that it was matched with.
   const taughtBy = [
@@ -68,6 +68,6 @@ export async function lessonOf(
       pairs: [...new Set(taughtBy.map(markOf))].sort(),
     },
     accepted: examples.filter(({ isRight }) => isRight).length,
-    strays,
+    unmatched,
   };
 }

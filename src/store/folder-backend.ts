@@ -35,7 +35,7 @@ export function folderBackend(folder: string): StoreBackend {
       } finally {
         await rm(draft, { force: true });
       }
-      // A writer that slept through many changes finds its name free again, but has not written the latest.
+      // Old revisions are deleted, so a writer that is more than REVISIONS_KEPT behind links successfully. Undo that.
       const isStale = (await latestRevision()) > revision + REVISIONS_KEPT;
       await rm(indexPath(isStale ? revision + 1 : revision + 1 - REVISIONS_KEPT), { force: true });
       return !isStale;

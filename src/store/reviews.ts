@@ -48,7 +48,7 @@ export class Reviews {
     if (revision === this.#read?.revision) return this.#book;
     const parse = (json: string): ReviewEntry => parseEntry(JSON.parse(json), 'A review in Redis');
 
-    // The entry that was read last is read again. If it is gone, or nothing follows it, more than the log's end changed.
+    // Read from the last entry seen. If that differs, or nothing follows it, the log was not just appended to: reload it all.
     const { length = 0, last } = this.#read ?? {};
     const [overlap, ...fresh] = length > 0 ? await this.#redis.lrange(this.#keys.log, length - 1, -1) : [];
     if (overlap === last && fresh.length > 0) {

@@ -6,7 +6,7 @@ import { NOISE_VERDICTS, type CleanedPair } from '../pair/finding.js';
 import type { LabelledPair } from '../pair/labelled.js';
 import type { Pair } from '../pair/pair.js';
 import type { GateReport } from '../store/model-index.js';
-import { verdictOn, type Scores } from './verdict.js';
+import { decideGate, type Scores } from './gate-decision.js';
 
 export interface GatePairs {
   heldAside: Pair[];
@@ -19,7 +19,7 @@ type Cleaner = Pick<Model, 'info' | 'clean'>;
 const SIZEABLE = { labels: 20, corruptions: 30, 'flag-rate': 30 };
 const CATEGORIES_CHECKED = 20;
 
-/** Answers that taught a model are not its exam. Nor are they its rival's, which would be unfair the other way. */
+/** Leaves out the labelled pairs whose answers either model learned from: scoring on them would favour that model. */
 export function unseenBy(modelFiles: (Uint8Array | null)[], labelled: LabelledPair[]): LabelledPair[] {
   const taught = new Set(modelFiles.flatMap((file) => (file && teachingIn(file)?.pairs) ?? []));
   return labelled.filter((pair) => !taught.has(markOf(pair)));
@@ -59,7 +59,7 @@ export function gate(candidate: Cleaner, current: Cleaner | null, { heldAside, l
       current: null,
     });
   }
-  return verdictOn(scores, current?.info.version ?? null);
+  return decideGate(scores, current?.info.version ?? null);
 }
 
 /** All the pairs, then each sizeable category. */
@@ -76,12 +76,12 @@ function scopesOf(pairs: Pair[], sizeable: number): { category?: string; rows: n
   return [{ rows: [...pairs.keys()] }, ...categories.slice(0, CATEGORIES_CHECKED)];
 }
 
-/** Not an F1: reviews that only ever rejected name no noise to find, and must count all the same. */
+/** Accuracy, not F1: if reviewers only rejected changes, the labels have no positives and an F1 would always be 0. */
 function pairsRight(labelled: LabelledPair[], cleaned: CleanedPair[]): number {
   return scoreLabelled(labelled, cleaned).rowsRight;
 }
 
-/** Each verdict weighs as much as it has faults. In a plain mean, one with two or three would swing the whole. */
+/** F1 weighted by each verdict's number of faults, so that a verdict with only two or three cannot swing the mean. */
 function faultsF1(labelled: LabelledPair[], cleaned: CleanedPair[]): number {
   const { verdicts } = scoreLabelled(labelled, cleaned);
   const figures = NOISE_VERDICTS.map((verdict) => verdicts[verdict]);
@@ -90,8 +90,9 @@ function faultsF1(labelled: LabelledPair[], cleaned: CleanedPair[]): number {
 }
 
 /**
- * Near 0 if the tables don't belong to the texts. Corruptions can't show that: they are made where a text and its
- * table agree, and some always do by chance.
+ * The share of supported values that are lost when each text is given its neighbour's table. It is near 0 if the
+ * tables don't belong to the texts. Corruptions can't show that: they are planted only where a text and its table
+ * agree, and some always do by chance.
  */
 function pairing(model: Cleaner, pairs: Pair[]): number {
   const supported = (some: Pair[]): number =>

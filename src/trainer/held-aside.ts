@@ -14,7 +14,7 @@ export function isHeldAside(pair: Pick<Pair, 'source' | 'id'>): boolean {
   return drawOf(pair) % 10 === 0;
 }
 
-/** Whether a pair's answers are kept for the gate: those of the held-aside pairs, and as many again, for they are few. */
+/** Whether a pair's answers are kept for the gate. Answers are scarce, so this is 1 in 5: every held-aside pair, and as many more. */
 export function areAnswersHeldAside(pair: Pick<Pair, 'source' | 'id'>): boolean {
   return drawOf(pair) % 5 === 0;
 }

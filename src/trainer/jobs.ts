@@ -9,7 +9,7 @@ import { isRedisAway } from '../store/redis.js';
 import { RETRAIN_QUEUE, type RetrainJob, type RetrainQueue, type RetrainResult } from '../store/retrain-queue.js';
 import type { TrainerMetrics } from './metrics.js';
 import { retrain, type Retraining } from './retrain.js';
-import { inChildProcess, type Candidate, type Task } from './training-process.js';
+import { inChildProcess, type Candidate, type TrainingTask } from './training-process.js';
 
 /** An interval in milliseconds, or a cron pattern in UTC. */
 export type Schedule = { every: number } | { pattern: string } | 'off';
@@ -35,7 +35,7 @@ export interface JobParts {
 }
 
 const SCHEDULE_QUEUE = 'schedule';
-/** A job that has outlived this many trainers may be what kills them. */
+/** A job fails for good once this many trainers have died while running it, since it may be the cause. */
 const MOST_STALLS = 3;
 
 /** Takes retraining jobs until `signal` aborts, and then puts back the one in hand. */
@@ -45,7 +45,7 @@ export async function runJobs(settings: JobSettings, parts: JobParts, signal: Ab
   await queue.bull.setGlobalConcurrency(1);
   await setSchedule(settings, redis);
 
-  async function make(job: RetrainJob, task: Task): Promise<Candidate> {
+  async function make(job: RetrainJob, task: TrainingTask): Promise<Candidate> {
     log.info({ job: job.id, trigger: job.data.trigger, attempt: job.attemptsMade + 1 }, 'Making a candidate');
     const stopTimer = metrics.duration.startTimer();
     metrics.running.set(1);
@@ -100,7 +100,7 @@ export async function runJobs(settings: JobSettings, parts: JobParts, signal: Ab
     metrics.finished(result.outcome);
     log[result.outcome === 'refused' ? 'warn' : 'info']({ job: job.id, ...result }, reason);
   });
-  // A scheduler's own jobs can't be deduplicated, nor bounded in their stalls. So each only asks for one that can.
+  // BullMQ can't deduplicate a scheduler's jobs or limit their stalls, so each one only requests an ordinary job.
   const clock = new Worker(SCHEDULE_QUEUE, () => queue.request({ trigger: 'schedule' }), options);
   for (const worker of [trainer, clock]) worker.on('error', (error) => log.debug(messageOf(error)));
 

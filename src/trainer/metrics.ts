@@ -2,7 +2,7 @@ import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom
 import { currentOf, type ModelIndex } from '../store/model-index.js';
 import { OUTCOMES, type Outcome } from '../store/retrain-queue.js';
 
-export interface Readings {
+export interface TrainerStatus {
   index: ModelIndex;
   paused: boolean;
   pairs: number;
@@ -51,7 +51,7 @@ export class TrainerMetrics {
     this.runs.inc({ outcome });
   }
 
-  observe({ index, paused, pairs, newPairs }: Readings): void {
+  observe({ index, paused, pairs, newPairs }: TrainerStatus): void {
     this.paused.set(Number(paused));
     this.pairs.set(pairs);
     this.newPairs.set(newPairs);

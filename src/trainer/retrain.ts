@@ -10,7 +10,7 @@ import type { RetrainRequest, RetrainResult } from '../store/retrain-queue.js';
 import type { Sample } from '../store/sample.js';
 import type { TrainerState } from '../store/trainer-state.js';
 import { areAnswersHeldAside, isHeldAside } from './held-aside.js';
-import type { Candidate, Task } from './training-process.js';
+import type { Candidate, TrainingTask } from './training-process.js';
 
 export interface Retraining {
   store: ModelStore;
@@ -36,18 +36,18 @@ const HELD = {
 export async function retrain(
   request: RetrainRequest,
   retraining: Retraining,
-  make: (task: Task) => Promise<Candidate>,
+  make: (task: TrainingTask) => Promise<Candidate>,
 ): Promise<RetrainResult> {
   const { store, sample, state, settings, minPairs } = retraining;
   const [notes, index, contents] = await Promise.all([state.read(), store.index(), sample.state()]);
   const book = await retraining.answers();
   const teaching = book.answers.filter((answer) => !areAnswersHeldAside(answer));
-  const lesson = createHash('sha256')
+  const fingerprint = createHash('sha256')
     .update(JSON.stringify([contents, settings, ...teaching]))
     .digest('hex');
   // A model that a rollback held back is worth making again, but only once the rollback is lifted.
-  const heldLesson = `${lesson} held`;
-  const isLearned = notes.learned === lesson || (index.pinned && notes.learned === heldLesson);
+  const heldFingerprint = `${fingerprint} held`;
+  const isLearned = notes.learned === fingerprint || (index.pinned && notes.learned === heldFingerprint);
   const stored = request.candidate === undefined ? undefined : await store.find(request.candidate);
 
   if (notes.paused) return skipped('Retraining is paused until "l2ga retrain resume"');
@@ -58,8 +58,8 @@ export async function retrain(
 
   const pairs = await sample.pairs();
   const training = stored ? [] : pairs.filter((pair) => !isHeldAside(pair));
-  const barred = new Set(await sample.excluded());
-  const answers = teaching.filter(({ source }) => !barred.has(source ?? ''));
+  const excludedAtStart = new Set(await sample.excluded());
+  const answers = teaching.filter(({ source }) => !excludedAtStart.has(source ?? ''));
   const current = currentOf(index);
   const { bytes, info, gate } = await make({
     candidate: stored ? await store.read(stored) : { pairs: training, settings, answers },
@@ -81,7 +81,7 @@ export async function retrain(
 
   const end = await publish();
   if (!stored && end !== 'paused' && end !== 'excluded' && end !== 'overtaken') {
-    await state.write({ addedThen: contents.added, learned: end === 'pinned' ? heldLesson : lesson });
+    await state.write({ addedThen: contents.added, learned: end === 'pinned' ? heldFingerprint : fingerprint });
   }
   await store.prune(retraining.keepModels);
   if (end === 'same') return { ...skipped('The candidate is the current model'), version };

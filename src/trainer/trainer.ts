@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
 import { withAdmin, type TopicLayout } from '../kafka/admin.js';
 import type { KafkaClient } from '../kafka/client.js';
@@ -12,7 +11,7 @@ import type { Logger } from '../util/logger.js';
 import { registerStalls } from '../metrics/stall-metrics.js';
 import type { TrainSettings } from '../model/types.js';
 import { messageOf } from '../util/error.js';
-import { poll } from '../util/poll.js';
+import { pause, poll } from '../util/poll.js';
 import type { LabelledPair } from '../pair/labelled.js';
 import { currentOf } from '../store/model-index.js';
 import { ModelStore } from '../store/model-store.js';
@@ -47,7 +46,7 @@ export interface TrainerOptions extends JobSettings, TriggerSettings, DriftSetti
 }
 
 const TICK_MS = 1000;
-/** A job that is due waits for a lull, so as to learn from a whole crawl and not its start; but only this long. */
+/** A due job waits up to this long for new pairs to stop arriving, so that it trains on a whole crawl. */
 const LONGEST_WAIT_MS = 60_000;
 
 /** Keeps the sample, asks for a retraining when one is due, and carries out the jobs. */
@@ -113,7 +112,7 @@ export class Trainer implements Health {
   /** Waits for it. False if `signal` aborts first. */
   private async isRedisUp(signal: AbortSignal): Promise<boolean> {
     this.problems.redis = 'Waiting for Redis';
-    while (!signal.aborted && this.options.redis.status !== 'ready') await sleep(50);
+    while (!signal.aborted && this.options.redis.status !== 'ready') await pause(50, signal);
     return !signal.aborted;
   }
 

@@ -5,7 +5,7 @@ import type { Answer } from '../review/answer.js';
 import type { GateReport } from '../store/model-index.js';
 import type { GatePairs } from './gate.js';
 
-export interface Task extends GatePairs {
+export interface TrainingTask extends GatePairs {
   /** What to train on, or the file of a model that only needs the gate. */
   candidate: { pairs: Pair[]; settings: TrainSettings; answers: Answer[] } | Buffer;
   current: Buffer | null;
@@ -17,7 +17,7 @@ export interface Candidate {
   gate: GateReport;
 }
 
-export interface Supervision {
+export interface ChildOptions {
   timeLimitMs: number;
   signal: AbortSignal;
   onProgress: (progress: TrainProgress) => void;
@@ -27,8 +27,8 @@ export interface Supervision {
 const CHILD = new URL('../../dist/trainer/training-child.js', import.meta.url);
 
 /** Trains and gates in a process of its own, which takes TensorFlow's memory with it however it ends. */
-export function inChildProcess(task: Task, { timeLimitMs: ms, ...supervision }: Supervision): Promise<Candidate> {
+export function inChildProcess(task: TrainingTask, { timeLimitMs: ms, ...options }: ChildOptions): Promise<Candidate> {
   const timeLimit = { ms, message: `Training passed its time limit of ${ms / 1000} s (--train-timeout)` };
   const child = new Subprocess(CHILD, 'training');
-  return child.ask<Candidate, TrainProgress>(task, { timeLimit, ...supervision }).finally(() => child.stop());
+  return child.ask<Candidate, TrainProgress>(task, { timeLimit, ...options }).finally(() => child.stop());
 }

@@ -6,7 +6,7 @@ export interface TriggerSettings {
   retrainAfter: number;
 }
 
-export interface Situation {
+export interface TriggerInputs {
   paused: boolean;
   hasModel: boolean;
   /** Whether there has been a training, whatever came of it. */
@@ -17,7 +17,7 @@ export interface Situation {
 }
 
 /** Why a retraining is due, if one is. */
-export function triggerOf(now: Situation, { minPairs, retrainAfter }: TriggerSettings): Trigger | undefined {
+export function triggerOf(now: TriggerInputs, { minPairs, retrainAfter }: TriggerSettings): Trigger | undefined {
   if (now.paused || now.pairs < minPairs) return undefined;
   // After a first model was refused, as many pairs again are worth another try.
   if (!now.hasModel && (!now.hasTrained || now.newPairs >= minPairs)) return 'cold-start';

@@ -7,7 +7,7 @@ import { Sample } from '../../src/store/sample.js';
 import { TrainerState } from '../../src/store/trainer-state.js';
 import { isHeldAside } from '../../src/trainer/held-aside.js';
 import { retrain } from '../../src/trainer/retrain.js';
-import type { Task } from '../../src/trainer/training-process.js';
+import type { TrainingTask } from '../../src/trainer/training-process.js';
 import { answerTo, proposing } from '../review/support.js';
 import { fileOf, infoOf, promoteNew, redisForTest } from '../store/support.js';
 
@@ -29,7 +29,7 @@ async function setUp() {
     minPairs: 100,
     keepModels: 3,
   };
-  const tasks: Task[] = [];
+  const tasks: TrainingTask[] = [];
   const add = (source: string, count = 100) =>
     sample.apply(
       Array.from({ length: count }, (_, i) => ({ seed: { id: `${i}`, source, text: 'text', mr: [] } })),
@@ -63,7 +63,7 @@ test('gives the gate a tenth of the pairs, always the same ones, and never train
   const { add, run, tasks } = await setUp();
   await add('shop', 1000);
   await run('a');
-  const { candidate, heldAside } = tasks[0] as Task & { candidate: { pairs: [] } };
+  const { candidate, heldAside } = tasks[0] as TrainingTask & { candidate: { pairs: [] } };
   expect(candidate.pairs.length + heldAside.length).toBe(1000);
   expect(candidate.pairs.filter(isHeldAside)).toEqual([]);
   // Stored models rely on this choice, so it must be the same in every release.
@@ -92,7 +92,7 @@ test("new answers are a reason to train, and those of the gate's pairs teach not
   for (let n = 0; n < 100; n++)
     book.add(answerTo({ ...proposing(`${n}`, 'Fit', 'Slim', 0.5), source: 'shop' }, 'rejected'));
   expect([await outcomeOf('b'), await outcomeOf('c')]).toEqual(['promoted', 'skipped']);
-  const { answers } = tasks[1].candidate as Exclude<Task['candidate'], Buffer>;
+  const { answers } = tasks[1].candidate as Exclude<TrainingTask['candidate'], Buffer>;
   expect([answers.filter(isHeldAside), answers.length > 70 && answers.length < 90]).toEqual([[], true]);
 });
 

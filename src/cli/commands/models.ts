@@ -81,9 +81,8 @@ const push = defineCommand({
   ],
   run: (values, [file]) =>
     withStore(values, async (store) => {
-      const { readFile } = await import('node:fs/promises');
-      const { readModelInfo } = await import('../../model/file.js');
-      const bytes = await readFile(file);
+      const { readModelFile, readModelInfo } = await import('../../model/file.js');
+      const bytes = await readModelFile(file);
       const model = await store.add(bytes, readModelInfo(bytes));
       console.log(model.version);
       if (values.promote) await promoteByHand(store, model, values.force);

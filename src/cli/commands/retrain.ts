@@ -1,6 +1,7 @@
 import type { Redis } from 'ioredis';
 import { L2gaError } from '../../util/error.js';
 import type { RetrainQueue, RetrainRun } from '../../store/retrain-queue.js';
+import { pause } from '../../util/poll.js';
 import { defineCommand, EXIT, type Command, type CommandGroup } from '../command.js';
 import { text, toggle, type ValuesOf } from '../setting.js';
 import { modelStoreSettings, redisSettings } from '../settings/services.js';
@@ -14,8 +15,7 @@ async function withRedis<T>(values: ValuesOf<typeof redisSettings>, use: (redis:
 
 /** Follows a job to its end, with a line for each change. */
 async function follow(queue: RetrainQueue, id: string): Promise<RetrainRun> {
-  const { setTimeout: sleep } = await import('node:timers/promises');
-  for (let shown = ''; ; await sleep(250)) {
+  for (let shown = ''; ; await pause(250)) {
     const run = await queue.run(id);
     if (!run) throw new L2gaError('retrain', `Job ${id} is no longer in Redis`);
     if (run.state === 'finished') return run;

@@ -3,7 +3,6 @@ import { fileCleaningSettings } from './file-cleaning.js';
 import { reviewsSettings } from './reviews.js';
 
 export const cleanSettings = {
-  model: text('The model file (default: train on the input first)', { placeholder: 'FILE' }),
   out: text(
     'JSON Lines with findings, or, if named .csv, .tsv, .xlsx, .parquet or .xml, your file with the mended values (default: stdout)',
     {
@@ -11,7 +10,6 @@ export const cleanSettings = {
     },
   ),
   writeBack: toggle('Write your file with the mended values whatever --out is named, as for JSON or stdout'),
-  verbatim: toggle('In a CSV, put no apostrophe before a cell that a spreadsheet would run: for an importer'),
   changes: text('A CSV of each change, applied or not, with its evidence and a column for your decision', {
     placeholder: 'FILE',
   }),

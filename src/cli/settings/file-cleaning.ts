@@ -1,11 +1,13 @@
 import { rejectsSettings } from '../rejects.js';
-import { integer } from '../setting.js';
+import { integer, text, toggle, type ValuesOf } from '../setting.js';
 import { backendSettings, cleaningSettings } from './cleaning.js';
 import { fileSettings } from './mapping.js';
 import { trainingSettings } from './training.js';
 
 /** What `clean` and `review` share: how to read files, train on them and clean them. */
 export const fileCleaningSettings = {
+  model: text('The model file (default: train on the input first)', { placeholder: 'FILE' }),
+  verbatim: toggle('In a corrected CSV, put no apostrophe before a cell that a spreadsheet would run: for an importer'),
   ...rejectsSettings,
   ...cleaningSettings,
   ...fileSettings,
@@ -13,3 +15,4 @@ export const fileCleaningSettings = {
   ...backendSettings,
   ...trainingSettings,
 };
+export type FileCleaningValues = ValuesOf<typeof fileCleaningSettings>;

@@ -3,7 +3,6 @@ import { asList, asText, custom, duration, integer, list, text, toggle, type Val
 import { fileCleaningSettings } from './file-cleaning.js';
 
 export const reviewSettings = {
-  model: text('The model file (default: train on the input first)', { placeholder: 'FILE' }),
   reviews: list('Where answers are kept (default: FILE.reviews.jsonl), and any filled-in CSVs to read as well', {
     placeholder: 'FILES',
   }),
@@ -22,7 +21,6 @@ export const reviewSettings = {
     placeholder: 'FILE',
   }),
   writeBack: toggle('Make the corrected file of JSON input that file with the mended values, in place of the findings'),
-  verbatim: toggle('In a corrected CSV, put no apostrophe before a cell that a spreadsheet would run: for an importer'),
   ask: custom('Send the questions, with their listings, to this OpenAI-compatible API, and open no page', asUrl, {
     placeholder: 'URL',
   }),

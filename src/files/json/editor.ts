@@ -4,10 +4,10 @@ import { editLiteral, nodeAt } from '../../mapping/notation/edit-literal.js';
 import { parseNode } from '../../mapping/notation/literal.js';
 import { parseJson } from '../../codec/parse-json.js';
 import { locate } from '../../mapping/paths.js';
-import type { Cutter, Fields } from '../input.js';
+import type { MessageSplitter, Fields } from '../input.js';
 
 /** A page is cut into its products, so that changing one costs no more than its own length. */
-export const cutJson: Cutter = ({ value, content }, products, layoutOf) => {
+export const cutJson: MessageSplitter = ({ value, content }, products, layoutOf) => {
   const text = content as string;
   const editor = editorOf(layoutOf);
   if (products[0] === '') return [{ content: text, editor, product: '' }];
@@ -20,7 +20,7 @@ export const cutJson: Cutter = ({ value, content }, products, layoutOf) => {
   let position = 0;
   const pieces = nodes
     .sort((a, b) => (a.node?.start ?? 0) - (b.node?.start ?? 0))
-    .flatMap(({ product, node }): ReturnType<Cutter> => {
+    .flatMap(({ product, node }): ReturnType<MessageSplitter> => {
       if (!node) return [{ content: '', product }];
       const before = text.slice(position, node.start);
       position = node.end;

@@ -1,7 +1,7 @@
 import { unwritable } from '../../mapping/edit.js';
 import type { Editor } from '../../mapping/mend.js';
 import { L2gaError, messageOf } from '../../util/error.js';
-import type { Cutter, Fields, Message, Messages, ReadListeners, ReadOptions } from '../input.js';
+import type { MessageSplitter, Fields, Message, Messages, ReadListeners, ReadOptions } from '../input.js';
 import { openParquetFile, readRows } from './file.js';
 import { canRewrite, plainOf, withEdit } from './values.js';
 
@@ -42,7 +42,7 @@ export async function openParquet(
     }
   }
 
-  const cut: Cutter = ({ content }, products, layoutOf) => {
+  const cut: MessageSplitter = ({ content }, products, layoutOf) => {
     if (products[0] !== '') return [{ content }, ...products.map((product) => ({ content: null, product }))];
     const editor: Editor<Fields> = {
       read(row) {

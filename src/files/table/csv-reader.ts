@@ -2,7 +2,7 @@ import { pipeline, Readable } from 'node:stream';
 import { parse, type CsvError, type Options } from 'csv-parse';
 import { parse as parseWhole } from 'csv-parse/sync';
 import { LIMITS } from '../../pair/limits.js';
-import type { Entry, Reading, Table } from '../input.js';
+import type { Entry, ReaderContext, Table } from '../input.js';
 import { tooLarge } from '../limits.js';
 import { findHeader, ROWS_SEARCHED } from './header.js';
 import { rowReader, ROWS_A_BATCH } from './rows.js';
@@ -31,7 +31,7 @@ const OPEN_QUOTE = 'a quote opens in this row and is not closed';
 /** An entry for every row, so that the table can be written back whole. */
 export async function* csvEntries(
   { head, text, delimiter: given }: CsvText,
-  reading: Reading,
+  reading: ReaderContext,
 ): AsyncGenerator<Entry[]> {
   const named = given?.replace(/^(tab|\\t)$/i, '\t') || SEPARATOR_LINE.exec(head)?.[1];
   const delimiters = named ? [named] : DELIMITERS;

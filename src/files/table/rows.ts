@@ -4,7 +4,7 @@ import { mapRecord } from '../../mapping/map-record.js';
 import type { Editor } from '../../mapping/mend.js';
 import { L2gaError } from '../../util/error.js';
 import { isFormula, isTextFormula } from '../csv.js';
-import type { Entry, Reading, Row, Table } from '../input.js';
+import type { Entry, ReaderContext, Row, Table } from '../input.js';
 import { recordOf } from './header.js';
 
 export const ROWS_A_BATCH = 256;
@@ -12,7 +12,7 @@ export const ROWS_A_BATCH = 256;
 /** Gives the entry of each row in turn. `fault` is what the format's reader found wrong with the row. */
 export function rowReader(
   { columns, layout }: Table,
-  { file, source, reject, onRecord }: Reading,
+  { file, source, reject, onRecord }: ReaderContext,
 ): (row: Row, place: string, asRead: unknown, fault?: string) => Entry {
   const inheritable = columns.filter((column) => layout.known.inherited?.test(column));
   const isEmpty = (cell = ''): boolean => cell.trim() === '';

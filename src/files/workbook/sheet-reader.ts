@@ -1,6 +1,6 @@
 import { looseName } from '../../mapping/field-names.js';
 import { L2gaError } from '../../util/error.js';
-import type { Entry, Reading, ReadOptions, Table } from '../input.js';
+import type { Entry, ReaderContext, ReadOptions, Table } from '../input.js';
 import { nearestHint } from '../nearest.js';
 import { findHeader, ROWS_SEARCHED, type Header } from '../table/header.js';
 import { rowReader } from '../table/rows.js';
@@ -19,7 +19,7 @@ interface SheetRow {
 type RowsOf = (sheet: Sheet) => AsyncIterable<SheetRow[]>;
 
 /** An entry for every row of one sheet, and for the XML around them. */
-export async function* sheetEntries(reading: Reading, { sheet: wanted }: ReadOptions): AsyncGenerator<Entry[]> {
+export async function* sheetEntries(reading: ReaderContext, { sheet: wanted }: ReadOptions): AsyncGenerator<Entry[]> {
   const archive = await Archive.open(reading.source.path);
   try {
     const workbook = await readWorkbook(archive);
@@ -73,7 +73,7 @@ function sheetsMeant(sheets: Sheet[], wanted: string | undefined): Sheet[] {
 async function firstWithHeader(
   sheets: Sheet[],
   rowsOf: RowsOf,
-  { mapping }: Reading,
+  { mapping }: ReaderContext,
 ): Promise<{ sheet: Sheet; header: Header }> {
   const problems: string[] = [];
   for (const sheet of sheets) {

@@ -14,7 +14,7 @@ export interface Column {
   style?: string;
   /** The first and last row of each merged range that it is in. */
   merged: [first: number, last: number][];
-  /** Its number cells less its text cells. */
+  /** How many more number cells it has than text cells. */
   numberLead: number;
 }
 

@@ -4,7 +4,7 @@ import { GOOGLE_MERCHANT } from '../../mapping/known-layouts.js';
 import type { Editor } from '../../mapping/mend.js';
 import { stepsOf } from '../../mapping/paths.js';
 import { L2gaError } from '../../util/error.js';
-import { between, type Cutter, type Fields, type Message, type Messages, type ReadOptions } from '../input.js';
+import { between, type MessageSplitter, type Fields, type Message, type Messages, type ReadOptions } from '../input.js';
 import { nearestHint } from '../nearest.js';
 import { escapedXml, parseElement, withContent, xmlPieces, type XmlElement } from './elements.js';
 
@@ -18,7 +18,7 @@ export function openFeed(head: string, text: AsyncIterable<string>, options: Rea
   const records = options.mapping?.records;
   const names = records === undefined ? PRODUCT_NAMES : stepsOf(records.replaceAll('/', '.').toLowerCase()).slice(-1);
   const prefix = merchant?.[1] ? `${merchant[1]}:` : '';
-  const cut: Cutter = ({ content }, products, layoutOf) => {
+  const cut: MessageSplitter = ({ content }, products, layoutOf) => {
     if (products[0] !== '') return [{ content }, ...products.map((product) => ({ content: '', product }))];
     const editor: Editor<string> = {
       read(xml) {
@@ -83,7 +83,7 @@ function edited(xml: string, edit: Edit, prefix: string): string {
   if (edit.op === 'add') {
     // To a list, after the last of its name; under a key, after the last child.
     const last = edit.key === undefined ? element : element.children.at(-1);
-    // What its neighbour's attributes say, a new element could not.
+    // Refuse if the sibling has attributes, such as `<size unit="cm">`: we can't know the new element's.
     if (!last || (edit.key === undefined && Object.keys(last.attributes).length > 0)) throw unwritable(NO_PLACE);
     const tag = edit.key === undefined ? last : { name: edit.key, prefix: prefix || last.prefix };
     const added = indentOf(xml, last) + newElement(tag, edit.value, xml, edit.key === undefined ? last : undefined);

@@ -12,7 +12,7 @@ export interface Notation {
   separator?: string;
 }
 
-/** The same edit in terms of the value's own structure. One that goes into a string becomes that string's new text. */
+/** Turns an edit whose path goes into a string (a literal or MR in a cell) into a `set` of that whole string. */
 export function outermost(value: unknown, edit: Edit, notation: Notation): Edit {
   for (let depth = 0; depth <= edit.at.length; value = childOf(value, edit.at[depth++])) {
     if (typeof value !== 'string' || (depth === edit.at.length && edit.op !== 'add')) continue;

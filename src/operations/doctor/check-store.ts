@@ -1,10 +1,11 @@
+import type { Redis } from 'ioredis';
 import { loadModel } from '../../model/load.js';
-import { ModelStore } from '../../store/model-store.js';
+import type { ModelStore } from '../../store/model-store.js';
 import { connectRedis, type RedisSettings } from '../../store/redis.js';
-import { caught, type Diagnoses } from './diagnosis.js';
+import type { Diagnoses } from './diagnosis.js';
 
-/** With a `pipeline`, the model store in Redis is checked too. */
-export async function* checkRedis(settings: RedisSettings, pipeline?: string): Diagnoses {
+/** `checkMore` runs last, on the same connection. */
+export async function* checkRedis(settings: RedisSettings, checkMore?: (redis: Redis) => Diagnoses): Diagnoses {
   const redis = await connectRedis(settings);
   try {
     const info = await redis.info();
@@ -24,7 +25,7 @@ export async function* checkRedis(settings: RedisSettings, pipeline?: string): D
     if (field('aof_enabled') !== '1') {
       yield { status: 'warn', subject, detail: 'a crash may lose models, jobs and reviews; set appendonly to yes' };
     }
-    if (pipeline) yield* caught('Store', checkStore(ModelStore.inRedis(redis, pipeline)));
+    if (checkMore) yield* checkMore(redis);
   } finally {
     redis.disconnect();
   }

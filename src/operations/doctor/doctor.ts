@@ -1,3 +1,4 @@
+import type { Redis } from 'ioredis';
 import { ModelStore } from '../../store/model-store.js';
 import type { RedisSettings } from '../../store/redis.js';
 import { checkKafka } from './check-kafka.js';
@@ -16,13 +17,15 @@ export interface DoctorOptions {
 }
 
 export async function* diagnose({ pipeline, model, modelStore, kafka, redis }: DoctorOptions): Diagnoses {
+  const checkModels = (connection?: Redis): Diagnoses =>
+    caught('Store', checkStore(ModelStore.open({ modelStore, pipeline }, connection)));
   yield* checkMachine(model);
 
   if (kafka) yield* caught('Kafka', checkKafka(kafka));
   else yield { status: 'skip', subject: 'Kafka', detail: 'give --brokers to check it; cleaning files needs none' };
 
-  if (redis) yield* caught('Redis', checkRedis(redis, model || modelStore ? undefined : pipeline));
+  if (redis) yield* caught('Redis', checkRedis(redis, model || modelStore ? undefined : checkModels));
   else yield { status: 'skip', subject: 'Redis', detail: 'give --redis to check it; cleaning files needs none' };
 
-  if (modelStore) yield* caught('Store', checkStore(ModelStore.inFolder(modelStore)));
+  if (modelStore) yield* checkModels();
 }

@@ -18,7 +18,7 @@ const FLOORS: Partial<Record<Measure, number>> = { corruptions: 40, pairing: 25 
 
 /** A labelled pair is real, and so counts as this many with planted faults. */
 const LABEL_WEIGHT = 5;
-/** Between equal models, a lead of this many pairs is a coin falling one way three times. */
+/** A lead of this many pairs is within tolerance: between equal models, one wins three in a row 1 time in 8. */
 const PAIRS_BY_CHANCE = 3;
 
 /** In points out of 100. Few pairs measure roughly, so they get more room; so does a category, being one of many. */
@@ -27,7 +27,7 @@ function toleranceOf({ measure, category, pairs }: Scores): number {
   return tenths(Math.min(100, Math.max(least, spread / Math.sqrt(pairs), (100 * (PAIRS_BY_CHANCE + 0.5)) / pairs)));
 }
 
-/** How much a check has to say: about the number of pairs that one model wins by. A flag rate only raises suspicion. */
+/** A check's weight: about the number of pairs that one model wins by. A flag rate has none, so it decides only if nothing else differs. */
 function evidenceOf({ measure, candidate, current, pairs }: GateCheck): number {
   const weight = measure === 'labels' ? LABEL_WEIGHT : measure === 'corruptions' ? 1 : 0;
   return (weight * pairs * Math.abs(candidate - (current ?? candidate))) / 100;
@@ -43,8 +43,11 @@ function check(scores: Scores): GateCheck {
   return { ...scores, candidate, current, tolerance, result: Math.abs(gain) > tolerance ? moved : 'same' };
 }
 
-/** Among all pairs, and in each category, of the measures that tell the models apart, the one with most evidence decides. */
-export function verdictOn(scores: Scores[], against: string | null): GateReport {
+/**
+ * Judges all pairs together, then each category. In each, the check with the most evidence decides, of those that
+ * differ by more than their tolerance. The candidate fails if any deciding check is `worse`.
+ */
+export function decideGate(scores: Scores[], against: string | null): GateReport {
   const checks = scores.map(check).sort((a, b) => MEASURES.indexOf(a.measure) - MEASURES.indexOf(b.measure));
   const report = (passed: boolean, reason: string): GateReport => ({ passed, reason, against, checks });
   const deciding = (category?: string): GateCheck | undefined =>

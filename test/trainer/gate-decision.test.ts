@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { verdictOn, type Measure, type Scores } from '../../src/trainer/verdict.js';
+import { decideGate, type Measure, type Scores } from '../../src/trainer/gate-decision.js';
 
 const scores = (measure: Measure, candidate: number, current: number | null, more = {}): Scores => ({
   measure,
@@ -49,11 +49,11 @@ test.each([
   ],
   ['that nothing can check', false, [scores('flag-rate', 20, 20)]],
 ])('a candidate %s passes: %s', (_, passed, all) => {
-  expect(verdictOn(all, 'v1').passed).toBe(passed);
+  expect(decideGate(all, 'v1').passed).toBe(passed);
 });
 
 test('the reason names the measure, the category, both scores and the tolerance', () => {
-  expect(verdictOn([level, scores('corruptions', 60.04, 90, { category: 'tv', pairs: 49 })], 'v1').reason).toBe(
+  expect(decideGate([level, scores('corruptions', 60.04, 90, { category: 'tv', pairs: 49 })], 'v1').reason).toBe(
     'Its F1 on known corruptions in category "tv" is 60 against the current model\'s 90 (49 pairs, tolerance 10)',
   );
 });
@@ -63,5 +63,5 @@ test.each([
   [39, 90, false],
   [90, 24, false],
 ])('a first model with an F1 of %d and a pairing of %d passes: %s', (f1, pairing, passed) => {
-  expect(verdictOn([scores('corruptions', f1, null), scores('pairing', pairing, null)], null).passed).toBe(passed);
+  expect(decideGate([scores('corruptions', f1, null), scores('pairing', pairing, null)], null).passed).toBe(passed);
 });

@@ -1,0 +1,48 @@
+// The choices that `clean` and `review` must make alike, so that a review is of the changes that cleaning would make.
+import { availableParallelism } from 'node:os';
+import type { CleanOptions } from '../clean/options.js';
+import type { ReadListeners, ReadOptions } from '../files/input.js';
+import { NameCheck } from '../files/name-check.js';
+import { readModelFile } from '../model/file.js';
+import { cleanOptionsOf } from './settings/cleaning.js';
+import type { FileCleaningValues } from './settings/file-cleaning.js';
+import { trainSettingsOf } from './settings/training.js';
+import { say } from './terminal.js';
+import { slotsNamed } from './warnings.js';
+
+/** With less input than this, a further process takes longer to start than it saves. */
+const BYTES_A_PROCESS = 1_000_000;
+const GZIP_RATIO = 6;
+
+/** A user's own file is a catalogue, so by default it loses no item when it is written back. */
+export function optionsFor(values: FileCleaningValues, writesBack: boolean): CleanOptions {
+  return { policy: writesBack ? 'catalog' : 'text', ...cleanOptionsOf(values) };
+}
+
+/** Infinity if one of the files is a pipe. */
+export function totalOf(sizes: readonly (number | undefined)[]): number {
+  return sizes.reduce((sum: number, size) => sum + (size ?? Infinity), 0);
+}
+
+export function processesFor({ processes }: FileCleaningValues, paths: readonly string[], bytes: number): number {
+  const unzipped = bytes * (paths[0].endsWith('.gz') ? GZIP_RATIO : 1);
+  return processes ?? Math.min(availableParallelism(), Math.ceil(unzipped / BYTES_A_PROCESS) || 1);
+}
+
+/** `--aliases` is for training, so beside `--model` its names need match nothing. */
+export function nameCheckFor(values: FileCleaningValues, { mapping = {} }: ReadOptions): NameCheck {
+  return new NameCheck(mapping, slotsNamed(values.model ? { ...values, aliases: undefined } : values));
+}
+
+/** The file of `--model`, or else of a model that is trained on the input now. */
+export async function modelFor(
+  values: FileCleaningValues,
+  paths: readonly string[],
+  reading: ReadOptions & ReadListeners,
+): Promise<Buffer> {
+  if (values.model !== undefined) return readModelFile(values.model);
+  const { trainingSummary, trainOnFiles } = await import('./train-on-files.js');
+  const model = await trainOnFiles(paths, reading, await trainSettingsOf(values));
+  say(trainingSummary(model.info));
+  return model.toBytes();
+}
