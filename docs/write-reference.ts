@@ -1,5 +1,5 @@
-// `npm run docs:reference` writes reference.md from the commands' own declarations.
-import { writeFileSync } from 'node:fs';
+// `npm run docs:reference` writes reference.md from the commands' own declarations. With `-- --check`, it only fails if the page is stale.
+import { readFileSync, writeFileSync } from 'node:fs';
 import { format, resolveConfig } from 'prettier';
 import { runnable, type Command } from '../src/cli/command.js';
 import { COMMANDS } from '../src/cli/commands/index.js';
@@ -59,4 +59,9 @@ const page = [
 ].join('\n\n');
 
 const path = new URL('reference.md', import.meta.url);
-writeFileSync(path, await format(page, { ...(await resolveConfig(path)), parser: 'markdown' }));
+const formatted = await format(page, { ...(await resolveConfig(path)), parser: 'markdown' });
+if (!process.argv.includes('--check')) writeFileSync(path, formatted);
+else if (readFileSync(path, 'utf8') !== formatted) {
+  console.error('docs/reference.md is stale: run "npm run docs:reference" and commit the result');
+  process.exitCode = 1;
+}
