@@ -15,9 +15,9 @@ export class Aligner {
     readonly network: Network | undefined,
     private readonly by: 'global' | 'local',
   ) {
-    const keys = lexicon.data.slots.map(({ key }) => key);
-    this.labelOf = keys.map((key) => network?.labels.get(key));
-    this.slotOf = [NO_SLOT, ...(network?.shape.slots ?? []).map((key) => keys.indexOf(key))];
+    this.labelOf = lexicon.data.slots.map(({ key }) => network?.labels.get(key));
+    this.slotOf = new Array<number>((network?.labels.size ?? 0) + 1).fill(NO_SLOT);
+    this.labelOf.forEach((label, slot) => label !== undefined && (this.slotOf[label] = slot));
   }
 
   /** The pairs have been matched by the lexicon. */

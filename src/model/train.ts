@@ -3,6 +3,7 @@ import { Aligner } from '../align/aligner.js';
 import { learnLexicon } from '../align/lexicon/learn.js';
 import type { Lexicon } from '../align/lexicon/lexicon.js';
 import { examplesOf } from '../align/network/train.js';
+import { storedWeights } from '../align/network/weights.js';
 import { type ParsedPair, Parser } from '../align/parse.js';
 import { exactLabels, fixedLabels, informedLabels, withDecoys } from '../align/pseudo-labels.js';
 import { learnStatistics } from '../clean/corpus/learn.js';
@@ -63,8 +64,9 @@ export async function train(
 
   const settings = { ...rest, language, method, seed, maxPairs, embeddings: embeddings && basename(embeddings) };
   const contents = { settings, lexicon: known.lexiconData(lexicon.data), network: run?.network.shape, ...reader };
+  const weights = run ? storedWeights(run.network) : new Float32Array();
   const modelWith = (selfCheck = NO_SELF_CHECK): Promise<Model> =>
-    loadModel(encodeModel({ ...contents, selfCheck }, run?.network.flat ?? new Float32Array()));
+    loadModel(encodeModel({ ...contents, selfCheck }, weights));
   const model = await modelWith(isOurs(method) ? selfCheckOf(await modelWith(), sample, seed) : undefined);
   onProgress?.({ stage: 'done', done: 1 });
   return model;

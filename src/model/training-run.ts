@@ -43,7 +43,8 @@ export class TrainingRun {
     const [someVector] = vectors.values();
     const sizes = { ...plan.sizes, wordDims: someVector?.length ?? plan.sizes.wordDims };
 
-    const shape = { ...sizes, vocabulary: vocabulary.words.map(([key]) => key), shapes: vocabulary.shapes, slots };
+    const words = vocabulary.words.map(([key]) => key);
+    const shape = { ...sizes, vocabulary: words, shapes: vocabulary.shapes, slots, hasSparseTransitions: true };
     const network = new Network(shape, (await loadBackend()).kernels);
     initialise(network.weights, random);
     for (const [key, vector] of vectors)

@@ -1,5 +1,5 @@
 import type { Lattice } from './lattice.js';
-import type { Matrix } from './matrix.js';
+import type { Transitions } from './transitions.js';
 
 export interface Posterior {
   /** The log of the summed weight of the lattice's paths. */
@@ -8,31 +8,51 @@ export interface Posterior {
   marginals: number[];
 }
 
-/** A linear-chain CRF. A path's score is the sum of its emissions and transitions. */
+/** A linear-chain CRF over one lattice. A path's score is the sum of its emissions and transitions. */
 export class Crf {
-  private readonly weights: Float32Array;
-  private readonly size: number;
-  /** The last row of `transitions` is for the start of a sequence, and the last column for its end. */
-  private readonly edge: number;
+  /**
+   * The place in `transitions` of each step: for each node in turn, from every node of the token before, or from the
+   * start; and then from each node of the last token to the end.
+   */
+  private readonly steps: number[] = [];
+  /** For each node, the first of the steps that arrive at it; and last, the first step to the end. */
+  private readonly firstSteps: number[] = [];
 
-  /** `transitions` is [labels + 1, labels + 1], from a row's label to a column's. Make a new Crf when it changes. */
-  constructor(private readonly transitions: Matrix) {
-    this.weights = new Float32Array(transitions.data.length);
-    for (let i = 0; i < this.weights.length; i++) this.weights[i] = Math.exp(transitions.data[i]);
-    this.size = transitions.cols;
-    this.edge = this.size - 1;
+  /** With `gradScale`, `posterior` adds that multiple of the gradient of `logWeight` to the transitions'. */
+  constructor(
+    private readonly transitions: Transitions,
+    private readonly lattice: Lattice,
+    private readonly gradScale = 0,
+  ) {
+    const { starts, labels } = lattice;
+    const { steps, firstSteps } = this;
+    const { edge } = transitions;
+    const learns = gradScale !== 0;
+    const length = starts.length - 1;
+    for (let t = 0; t < length; t++) {
+      for (let node = starts[t]; node < starts[t + 1]; node++) {
+        firstSteps.push(steps.length);
+        if (!t) steps.push(transitions.placeOf(edge, labels[node], learns));
+        for (let before = t ? starts[t - 1] : 0; before < starts[t]; before++)
+          steps.push(transitions.placeOf(labels[before], labels[node], learns));
+      }
+    }
+    firstSteps.push(steps.length);
+    for (let node = starts[length - 1]; node < labels.length; node++)
+      steps.push(transitions.placeOf(labels[node], edge, learns));
   }
 
-  /**
-   * Forward-backward. The marginals are the gradient of `logWeight` with respect to the nodes' scores.
-   * With `gradScale`, that multiple of its gradient with respect to the transitions is added to theirs.
-   */
-  posterior({ starts, labels, scores }: Lattice, gradScale = 0): Posterior {
-    const { weights, size, edge } = this;
+  /** Forward-backward. The marginals are the gradient of `logWeight` with respect to the nodes' scores. */
+  posterior(): Posterior {
+    const { steps, firstSteps, gradScale, transitions } = this;
+    const { starts, labels, scores } = this.lattice;
+    const { data, grad } = transitions;
+    const weights = steps.map((place) => Math.fround(Math.exp(data[place])));
     const last = starts.length - 2;
-    const emitted = new Array<number>(labels.length).fill(0);
-    const forward = emitted.slice(); // Scaled to sum to 1 at each token.
-    const backward = emitted.slice();
+    const toEnd = firstSteps[labels.length] - starts[last]; // Plus a node of the last token.
+    const emitted = scores.slice();
+    const forward = scores.slice(); // Scaled to sum to 1 at each token.
+    const backward = scores.slice();
     let logWeight = 0;
 
     for (let t = 0; t <= last; t++) {
@@ -40,11 +60,11 @@ export class Crf {
       for (let node = starts[t]; node < starts[t + 1]; node++) top = Math.max(top, scores[node]);
       let sum = 0;
       for (let node = starts[t]; node < starts[t + 1]; node++) {
-        let arriving = t ? 0 : weights[edge * size + labels[node]];
-        for (let before = t ? starts[t - 1] : 0; before < starts[t]; before++) {
-          arriving += forward[before] * weights[labels[before] * size + labels[node]];
-        }
-        emitted[node] = Math.exp(scores[node] - top) * (t === last ? weights[labels[node] * size + edge] : 1);
+        let step = firstSteps[node];
+        let arriving = t ? 0 : weights[step];
+        for (let before = t ? starts[t - 1] : 0; before < starts[t]; before++)
+          arriving += forward[before] * weights[step++];
+        emitted[node] = Math.exp(scores[node] - top) * (t === last ? weights[toEnd + node] : 1);
         sum += forward[node] = arriving * emitted[node];
       }
       for (let node = starts[t]; node < starts[t + 1]; node++) {
@@ -54,49 +74,49 @@ export class Crf {
       logWeight += top + Math.log(sum);
     }
 
-    const grad = gradScale ? this.transitions.grad : undefined;
     for (let t = last; t >= 0; t--) {
       for (let node = starts[t]; node < starts[t + 1]; node++) {
         let leaving = t === last ? 1 : 0;
         for (let next = starts[t + 1]; t < last && next < starts[t + 2]; next++) {
-          const transition = labels[node] * size + labels[next];
-          const weight = weights[transition] * emitted[next] * backward[next];
+          const step = firstSteps[next] + node - starts[t];
+          const weight = weights[step] * emitted[next] * backward[next];
           leaving += weight;
-          if (grad) grad[transition] += gradScale * forward[node] * weight;
+          if (gradScale) grad[steps[step]] += gradScale * forward[node] * weight;
         }
         backward[node] = leaving;
         forward[node] *= leaving;
-        if (grad && t === 0) grad[edge * size + labels[node]] += gradScale * forward[node];
-        if (grad && t === last) grad[labels[node] * size + edge] += gradScale * forward[node];
+        if (gradScale && t === 0) grad[steps[firstSteps[node]]] += gradScale * forward[node];
+        if (gradScale && t === last) grad[steps[toEnd + node]] += gradScale * forward[node];
       }
     }
     return { logWeight, marginals: forward };
   }
 
   /** The labels of the best path. */
-  viterbi({ starts, labels, scores }: Lattice): number[] {
-    const { size, edge } = this;
+  viterbi(): number[] {
+    const { steps, firstSteps } = this;
+    const { starts, labels, scores } = this.lattice;
     const { data } = this.transitions;
     const length = starts.length - 1;
-    const best = scores.slice();
-    const cameFrom = new Array<number>(labels.length).fill(0);
-    const bestBefore = (t: number, label: number): number => {
-      let winner = starts[t - 1];
-      for (let node = winner + 1; node < starts[t]; node++) {
-        if (best[node] + data[labels[node] * size + label] > best[winner] + data[labels[winner] * size + label])
-          winner = node;
-      }
-      return winner;
-    };
-    for (let t = 0; t < length; t++) {
-      for (let node = starts[t]; node < starts[t + 1]; node++) {
-        const before = t ? (cameFrom[node] = bestBefore(t, labels[node])) : -1;
-        best[node] += t ? best[before] + data[labels[before] * size + labels[node]] : data[edge * size + labels[node]];
+    // The end is one more node, after the last token.
+    const best = scores.concat(0);
+    const cameFrom = firstSteps.slice();
+    for (let node = 0; node < starts[1]; node++) best[node] += data[steps[firstSteps[node]]];
+    for (let t = 1; t <= length; t++) {
+      for (let node = starts[t]; node < (t < length ? starts[t + 1] : best.length); node++) {
+        let most = -Infinity;
+        cameFrom[node] = starts[t - 1];
+        for (let before = starts[t - 1], step = firstSteps[node]; before < starts[t]; before++) {
+          const score = best[before] + data[steps[step++]];
+          if (score <= most) continue;
+          most = score;
+          cameFrom[node] = before;
+        }
+        best[node] += most;
       }
     }
-    const path = new Array<number>(length).fill(0);
-    for (let t = length - 1, node = bestBefore(length, edge); t >= 0; node = cameFrom[node], t--)
-      path[t] = labels[node];
+    const path = starts.slice(1);
+    for (let t = length - 1, node = cameFrom[labels.length]; t >= 0; node = cameFrom[node], t--) path[t] = labels[node];
     return path;
   }
 }

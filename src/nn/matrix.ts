@@ -44,6 +44,13 @@ export function boundsOf(sequences: readonly { length: number }[]): Bounds {
   return bounds;
 }
 
+/** A copy with zeros after it, up to `length`. */
+export function lengthened(numbers: Float32Array, length: number): Float32Array<ArrayBuffer> {
+  const longer = new Float32Array(length);
+  longer.set(numbers);
+  return longer;
+}
+
 export function dot(a: Float32Array, aAt: number, b: Float32Array, bAt: number, length: number): number {
   // Four running sums, so that one addition need not wait for the last.
   let first = 0;

@@ -60,7 +60,7 @@ describe('gradients equal finite differences', () => {
     };
     const network = new Network(shape, (await openBackend(name)).kernels);
     initialise(network.weights, seededRandom(2));
-    network.flat.forEach((weight, i) => (network.flat[i] = 2 * weight));
+    for (const { data } of Object.values(network.weights)) data.set(data.map((weight) => 2 * weight));
     const hyperparameters = {
       optimizer: 'sgd',
       batchTokens: 99,
@@ -76,7 +76,11 @@ describe('gradients equal finite differences', () => {
         examples,
         [1, 2],
       );
-    expectGradient(Object.values(network.weights), loss, { step: 2e-3, tolerance: 2e-3, entries: 4 });
+    expectGradient([...Object.values(network.weights), network.transitions], loss, {
+      step: 2e-3,
+      tolerance: 2e-3,
+      entries: 4,
+    });
   });
 });
 

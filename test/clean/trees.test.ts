@@ -24,9 +24,13 @@ it.each([
 });
 
 it('each feature is credited with how far its splits moved the log odds', () => {
-  const credits = new Float64Array(2);
-  new Trees(data).logOdds(Float32Array.of(2, 0), credits);
-  expect([...credits]).toEqual([2, -1]);
+  expect([...new Trees(data).credits(Float32Array.of(2, 0))]).toEqual([2, -1]);
+});
+
+it('a feature that no node splits on is not asked for', () => {
+  const trees = new Trees({ ...data, features: ['a', 'unused', 'b'], feature: [0, -1, 2, -1, -1, -1] });
+  expect(trees.features).toEqual(['a', 'b']);
+  expect(trees.logOdds(Float32Array.of(2, 0))).toBe(2.5);
 });
 
 it('trees that need a feature which is gone are refused', () => {

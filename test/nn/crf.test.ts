@@ -2,6 +2,8 @@ import { describe, expect, it } from 'vitest';
 import { BEAM, partialLabelLoss } from '../../src/align/network/global.js';
 import { Crf } from '../../src/nn/crf.js';
 import { latticeOf } from '../../src/nn/lattice.js';
+import { adam } from '../../src/nn/optimizer.js';
+import { Transitions } from '../../src/nn/transitions.js';
 import { expectClose, expectGradient, randomMatrix } from './support.js';
 
 const LABELS = 4;
@@ -22,15 +24,17 @@ function everyPath(emissions, transitions) {
 }
 
 describe.each([1, 2, 5])('against every path of %i tokens', (length) => {
-  const [emissions, transitions] = [randomMatrix(length, LABELS), randomMatrix(LABELS + 1, LABELS + 1)];
-  const paths = everyPath(emissions, transitions);
+  const [emissions, matrix] = [randomMatrix(length, LABELS), randomMatrix(LABELS + 1, LABELS + 1)];
+  matrix.data[1] = 0; // One that has not been learned.
+  const transitions = Transitions.fromMatrix(LABELS, matrix.data);
+  const paths = everyPath(emissions, matrix);
   const lattice = latticeOf(emissions, [0, length], { beam: EVERYTHING });
   const allowed = [[1], [0, 1, 2, 3], [0, 3], [2], [0, 1, 2, 3]];
   const constraint = (t, scores) =>
     scores.forEach((_, label) => allowed[t].includes(label) || (scores[label] = -Infinity));
 
   it('the total weight and the marginals', () => {
-    const { logWeight, marginals } = new Crf(transitions).posterior(lattice);
+    const { logWeight, marginals } = new Crf(transitions, lattice).posterior();
     expect(logWeight).toBeCloseTo(logSum(paths), 6);
     const through = (label, node) => paths.filter(({ labels }) => labels[Math.floor(node / LABELS)] === label);
     expectClose(
@@ -41,11 +45,11 @@ describe.each([1, 2, 5])('against every path of %i tokens', (length) => {
   });
 
   it('Viterbi', () => {
-    expect(new Crf(transitions).viterbi(lattice)).toEqual(paths.toSorted((a, b) => b.score - a.score)[0].labels);
+    expect(new Crf(transitions, lattice).viterbi()).toEqual(paths.toSorted((a, b) => b.score - a.score)[0].labels);
   });
 
   it('the loss of partial labels, and its gradient', () => {
-    const loss = () => partialLabelLoss(new Crf(transitions), emissions, [0, length], constraint, EVERYTHING);
+    const loss = () => partialLabelLoss(transitions, emissions, [0, length], constraint, EVERYTHING);
     const possible = paths.filter(({ labels }) => labels.every((label, t) => allowed[t].includes(label)));
     expect(loss()).toBeCloseTo(logSum(paths) - logSum(possible), 6);
     expectGradient([emissions, transitions], loss);
@@ -53,11 +57,31 @@ describe.each([1, 2, 5])('against every path of %i tokens', (length) => {
 });
 
 it('the beam loses next to nothing where each token has a few likely labels', () => {
-  const [emissions, transitions] = [randomMatrix(30, 40), randomMatrix(41, 41)];
+  const [emissions, transitions] = [randomMatrix(30, 40), Transitions.fromMatrix(40, randomMatrix(41, 41).data)];
   for (let t = 0; t < 30; t++) for (const label of [0, t, t + 5]) emissions.row(t)[label] += 14;
-  const crf = new Crf(transitions);
   const [pruned, full] = [BEAM, { width: 40, depth: Infinity }].map((beam) => latticeOf(emissions, [0, 30], { beam }));
   expect(pruned.labels.length).toBeLessThan(full.labels.length / 6);
-  expect(crf.posterior(pruned).logWeight).toBeCloseTo(crf.posterior(full).logWeight, 2);
-  expect(crf.viterbi(pruned)).toEqual(crf.viterbi(full));
+  expect(new Crf(transitions, pruned).posterior().logWeight).toBeCloseTo(
+    new Crf(transitions, full).posterior().logWeight,
+    2,
+  );
+  expect(new Crf(transitions, pruned).viterbi()).toEqual(new Crf(transitions, full).viterbi());
+});
+
+it('of 4,000 labels, only the transitions that learning meets are kept, and they are stored whole', () => {
+  const [emissions, transitions] = [randomMatrix(30, 4000), new Transitions(4000)];
+  const lattice = latticeOf(emissions, [0, 30], { beam: BEAM });
+  const step = adam([transitions]);
+  new Crf(transitions, lattice).posterior();
+  expect(transitions.toTriples()).toHaveLength(0);
+
+  new Crf(transitions, lattice, 1).posterior();
+  step(0.5);
+  const triples = transitions.toTriples();
+  expect(triples.length / 3).toBeLessThanOrEqual(30 * BEAM.width ** 2);
+  expect(triples.every((number, i) => i % 3 < 2 || number < -0.4)).toBe(true);
+  const [before, after] = [transitions, Transitions.fromTriples(4000, triples)].map((each) =>
+    new Crf(each, lattice).posterior(),
+  );
+  expect(after).toEqual(before);
 });

@@ -41,8 +41,6 @@ export function align(
   const items = new ItemTable(pairs, network.labels);
   const c = network.encodeItems(items.items);
 
-  const crf = new Crf(weights.transitions);
-
   for (const batch of batchesOf(pairs.flatMap(passagesOf), BATCH_TOKENS)) {
     const { groups, rows } = groupsOf(batch, items);
     const z = gather(rows.length, [{ table: weights.slotEmbedding, rows: rows.map((row) => items.labels[row]) }]);
@@ -61,8 +59,9 @@ export function align(
         return;
       }
       const lattice = latticeOf(emissions, [group.from, group.to], { beam: BEAM });
-      const { marginals } = crf.posterior(lattice);
-      crf.viterbi(lattice).forEach((label, t) => {
+      const crf = new Crf(network.transitions, lattice);
+      const { marginals } = crf.posterior();
+      crf.viterbi().forEach((label, t) => {
         alignment.path[tokens[t].index] = slotOf[label];
         for (let node = lattice.starts[t]; node < lattice.starts[t + 1]; node++) {
           alignment.note(tokens[t].index, slotOf[lattice.labels[node]], marginals[node]);

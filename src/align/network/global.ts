@@ -1,7 +1,8 @@
 // The global model: which of all the corpus's slots does each word state?
-import type { Crf } from '../../nn/crf.js';
+import { Crf } from '../../nn/crf.js';
 import { type Beam, type Constraint, type Lattice, latticeOf } from '../../nn/lattice.js';
 import type { Matrix } from '../../nn/matrix.js';
+import type { Transitions } from '../../nn/transitions.js';
 
 /** Labels outside the beam are left out of the sums. */
 export const BEAM: Beam = { width: 6, depth: 11 };
@@ -11,14 +12,14 @@ export const BEAM: Beam = { width: 6, depth: 11 };
  * Adds its gradient, which is the difference of the two sums' marginals.
  */
 export function partialLabelLoss(
-  crf: Crf,
+  transitions: Transitions,
   emissions: Matrix,
   rows: [number, number],
   allowed: Constraint,
   beam = BEAM,
 ): number {
   const logWeight = (lattice: Lattice, sign: number): number => {
-    const { logWeight, marginals } = crf.posterior(lattice, sign);
+    const { logWeight, marginals } = new Crf(transitions, lattice, sign).posterior();
     const { grad, cols } = emissions;
     for (let t = 0, node = 0; node < marginals.length; node++) {
       if (node === lattice.starts[t + 1]) t++;

@@ -1,6 +1,7 @@
 import type { Kernels, LstmWeights } from '../../nn/kernels.js';
 import { attentionPool, biLstm, dropout, gather, innerProducts, linear, maxPool } from '../../nn/layers.js';
 import { boundsOf, Matrix, type Tape } from '../../nn/matrix.js';
+import type { Transitions } from '../../nn/transitions.js';
 import type { Random } from '../../util/random.js';
 import type { Term } from '../../text/terms.js';
 import type { Token } from '../../text/tokens.js';
@@ -26,7 +27,7 @@ const indexFromOne = (keys: readonly string[]): Map<string, number> => new Map(k
 /** The encoders of section 3.1, and the CRF's emissions. */
 export class Network {
   readonly weights: Weights;
-  readonly flat: Float32Array;
+  readonly transitions: Transitions;
   readonly wordIds: Map<string, number>;
   /** By the slot's key. */
   readonly labels: Map<string, number>;
@@ -38,7 +39,7 @@ export class Network {
     private readonly kernels: Kernels,
     stored?: Float32Array,
   ) {
-    ({ weights: this.weights, flat: this.flat } = weightsOf(shape, stored));
+    ({ weights: this.weights, transitions: this.transitions } = weightsOf(shape, stored));
     this.wordIds = indexFromOne(shape.vocabulary);
     this.shapeIds = indexFromOne(shape.shapes);
     this.labels = indexFromOne(shape.slots);

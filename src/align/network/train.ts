@@ -1,4 +1,3 @@
-import { Crf } from '../../nn/crf.js';
 import type { Constraint } from '../../nn/lattice.js';
 import { gather } from '../../nn/layers.js';
 import { backward } from '../../nn/matrix.js';
@@ -43,7 +42,10 @@ export class NetworkTrainer {
     private readonly hyperparameters: Hyperparameters,
     private readonly learning: Omit<Learning, 'tape' | 'dropout'>,
   ) {
-    this.optimize = (hyperparameters.optimizer === 'adam' ? adam : sgd)(Object.values(network.weights));
+    this.optimize = (hyperparameters.optimizer === 'adam' ? adam : sgd)([
+      ...Object.values(network.weights),
+      network.transitions,
+    ]);
   }
 
   /** One pass over the examples, in a random order. */
@@ -103,10 +105,9 @@ export class NetworkTrainer {
         memory(similarities, z, groups, network.shape.mayIgnoreItems, tape),
         learning,
       );
-      const crf = new Crf(network.weights.transitions);
       batch.forEach(({ tokens, labels }, i) => {
         const allowed = this.constraint(labels as PseudoLabels, tokens[0].index, labelOf);
-        loss += partialLabelLoss(crf, emissions, [groups[i].from, groups[i].to], allowed);
+        loss += partialLabelLoss(network.transitions, emissions, [groups[i].from, groups[i].to], allowed);
       });
     }
     backward(tape);

@@ -1,4 +1,5 @@
-import { Matrix } from '../../nn/matrix.js';
+import { boundsOf, Matrix } from '../../nn/matrix.js';
+import { Transitions } from '../../nn/transitions.js';
 import type { Random } from '../../util/random.js';
 
 /** A part of the model file's format. */
@@ -19,6 +20,8 @@ export interface NetworkShape {
   shapes: string[];
   /** Label 0 is NULL; the others are these slots, by key. */
   slots: string[];
+  /** The transitions are stored as triples, and not as the matrix of format 1. */
+  hasSparseTransitions?: boolean;
 }
 
 export const CHARACTERS = 256;
@@ -30,8 +33,7 @@ type WeightName =
   | `${'text' | 'item'}${'Forward' | 'Backward'}${'' | 'Bias'}`
   | `char${'Filter' | 'Bias'}`
   | `emission${'' | 'Bias'}`
-  | 'attention'
-  | 'transitions';
+  | 'attention';
 
 export type Weights = Record<WeightName, Matrix>;
 
@@ -57,26 +59,38 @@ function sizesOf(shape: NetworkShape): Record<WeightName, [rows: number, cols: n
     attention: [1, 2 * hidden], // W_s of Eq. 1
     emission: [2 * hidden + slotDims, labels], // W_c of Eq. 10
     emissionBias: [1, labels],
-    transitions: [labels + 1, labels + 1], // Φ of Eq. 7
   };
 }
 
-/** All the weights are views of one array, in the order above, which is what the model file stores. */
-export function weightsOf(shape: NetworkShape, stored?: Float32Array): { weights: Weights; flat: Float32Array } {
-  const sizes = Object.entries(sizesOf(shape));
-  const flat = stored ?? new Float32Array(sizes.reduce((sum, [, [rows, cols]]) => sum + rows * cols, 0));
+/** `stored` is what `storedWeights` gave. With none, all are 0. */
+export function weightsOf(shape: NetworkShape, stored?: Float32Array): { weights: Weights; transitions: Transitions } {
   let offset = 0;
-  const entries = sizes.map(([name, [rows, cols]]) => [
+  const entries = Object.entries(sizesOf(shape)).map(([name, [rows, cols]]) => [
     name,
-    new Matrix(rows, cols, flat.subarray(offset, (offset += rows * cols))),
+    new Matrix(rows, cols, stored?.subarray(offset, (offset += rows * cols))),
   ]);
-  return { weights: Object.fromEntries(entries) as Weights, flat };
+  const [labels, rest] = [shape.slots.length + 1, stored?.subarray(offset) ?? new Float32Array()];
+  return {
+    weights: Object.fromEntries(entries) as Weights,
+    transitions: shape.hasSparseTransitions
+      ? Transitions.fromTriples(labels, rest)
+      : Transitions.fromMatrix(labels, rest),
+  };
+}
+
+/** For the model file: the matrices in the order above, and then the transitions. */
+export function storedWeights({ weights, transitions }: ReturnType<typeof weightsOf>): Float32Array {
+  const parts = [...Object.values(weights).map(({ data }) => data), transitions.toTriples()];
+  const bounds = boundsOf(parts);
+  const stored = new Float32Array(bounds[parts.length]);
+  parts.forEach((part, i) => stored.set(part, bounds[i]));
+  return stored;
 }
 
 export function initialise(weights: Weights, random: Random): void {
   for (const [name, { rows, cols, data }] of Object.entries(weights)) {
     if (name.endsWith('wardBias')) data.fill(1, cols / 4, cols / 2); // The forget gate starts open.
-    if (name.endsWith('Bias') || name === 'transitions') continue;
+    if (name.endsWith('Bias')) continue;
     const bound = name.endsWith('Embedding') ? 0.5 : Math.sqrt(6 / (rows + cols));
     for (let i = 0; i < data.length; i++) data[i] = (2 * random() - 1) * bound;
   }

@@ -25,13 +25,17 @@ class Stage {
   private readonly values: Float32Array;
 
   constructor(data: TreesData) {
-    this.features = featuresNamed(data.features);
     this.trees = new Trees(data);
+    this.features = featuresNamed(this.trees.features);
     this.values = new Float32Array(this.features.length);
   }
 
-  probability(question: Question, credits?: Float64Array): number {
-    return sigmoid(this.trees.logOdds(readFeatures(question, this.features, this.values), credits));
+  probability(question: Question): number {
+    return sigmoid(this.trees.logOdds(readFeatures(question, this.features, this.values)));
+  }
+
+  credits(question: Question): Float64Array {
+    return this.trees.credits(readFeatures(question, this.features, this.values));
   }
 }
 
@@ -58,8 +62,7 @@ export class Scorer {
   /** In plain words: what counted most for the answer `isYes`, and then what counted most against it. */
   reasons(question: Question, isYes: boolean): string[] {
     const { full } = this.stages[topicOf(question)];
-    const credits = new Float64Array(full.features.length);
-    full.probability(question, credits);
+    const credits = full.credits(question);
     const byGroup = new Frequencies<FeatureGroup>();
     full.features.forEach(({ group }, i) => {
       // What the trees make of an unknown value says nothing of its group.
