@@ -1,10 +1,11 @@
 import type { ParsedPair, Parser } from '../align/parse.js';
 import { type CleanedPair, type Evidence, type Finding, SCHEMA_VERSION } from '../pair/finding.js';
+import { flagsOf } from '../pair/finding-status.js';
 import type { Pair } from '../pair/pair.js';
 import { variantOptionsOf } from '../pair/variant.js';
 import { codePointOffsets } from '../text/offsets.js';
-import { type CleanOptions, DEFAULT_THRESHOLDS } from './options.js';
-import { refinedMrOf } from './refine.js';
+import type { CleanOptions } from './options.js';
+import { applyRules, applyRulesOf, refinedMrOf } from './refine.js';
 import type { RawFinding } from './verdicts.js';
 
 const MAX_EVIDENCE = 3;
@@ -15,22 +16,13 @@ export function recorder(
   parser: Parser,
   modelVersion: string,
 ): (pair: Pair, parsed: ParsedPair, rawFindings: RawFinding[]) => CleanedPair {
-  const { policy = 'text', apply = 'all' } = options;
   const keyOf = (slot: string): string => parser.name(slot).key;
   const off = new Set(options.slotsOff?.map(keyOf));
-  const bySlot = new Map(
-    Object.entries(options.slotThresholds ?? {}).map(([slot, thresholds]) => [keyOf(slot), thresholds]),
-  );
-  const mayApply = {
-    missing: apply !== 'none',
-    contradicted: apply === 'all',
-    unmentioned: apply === 'all' && policy === 'text',
-  };
+  const rules = applyRulesOf(options, keyOf);
 
   return (pair, { text, words }, rawFindings) => {
     const offsetOf = codePointOffsets(text);
     const findings: Finding[] = [];
-    let noisy = false;
     const variantOptions = variantOptionsOf(pair).map(keyOf);
     for (const { slot, item, verdict, textValue, places, reason, reasons, confidence: exact } of rawFindings) {
       const tableValue = item === null ? null : pair.mr[item].value;
@@ -53,29 +45,13 @@ export function recorder(
         continue;
       }
       const confidence = Math.round(exact * 1e5) / 1e5;
-      let applied = false;
-      if (verdict !== 'supported' && verdict !== 'unchecked') {
-        const reached =
-          confidence >=
-          (bySlot.get(keyOf(slot))?.[verdict] ?? options.thresholds?.[verdict] ?? DEFAULT_THRESHOLDS[verdict]);
-        noisy ||= reached && verdict !== 'unmentioned';
-        applied = reached && mayApply[verdict];
-      }
       const evidence = places.slice(0, MAX_EVIDENCE).map(({ from, to }): Evidence => {
         const [start, end] = [words[from].start, words[to - 1].end];
         return { start: offsetOf(start), end: offsetOf(end), text: text.slice(start, end) };
       });
-      findings.push({
-        slot,
-        item,
-        verdict,
-        tableValue,
-        textValue,
-        confidence,
-        applied,
-        evidence,
-        ...(reasons && { reasons }),
-      });
+      const finding: Finding = { slot, item, verdict, tableValue, textValue, confidence, applied: false, evidence };
+      if (reasons) finding.reasons = reasons;
+      findings.push(applyRules(finding, rules));
     }
 
     // Field by field: whatever else the input has, such as labels or an earlier run's findings, stays behind.
@@ -91,9 +67,8 @@ export function recorder(
       mr,
       findings,
       refinedMr: refinedMrOf(mr, findings),
-      noisy,
-      changed: findings.some(({ applied }) => applied),
-      policy,
+      ...flagsOf(findings),
+      policy: rules.policy,
       modelVersion,
       schemaVersion: SCHEMA_VERSION,
     };

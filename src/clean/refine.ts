@@ -1,21 +1,8 @@
+import type { CleanedPair, Finding, NoiseVerdict, Policy } from '../pair/finding.js';
+import { flagsOf, isFound, REASONS } from '../pair/finding-status.js';
 import { slotKey } from '../pair/slot-name.js';
-import type { CleanedPair, Finding, NoiseVerdict } from '../pair/finding.js';
 import type { Item } from '../pair/pair.js';
 import { type CleanOptions, DEFAULT_THRESHOLDS } from './options.js';
-
-/** The `reason` of a finding that answers have decided. */
-export const REVIEW_REASONS = {
-  accepted: 'accepted in review',
-  corrected: 'corrected in review',
-  rejected: 'rejected in review',
-  conflict: 'the answers in review conflict',
-  locked: 'the slot was locked in review',
-};
-
-/** Such a finding outranks every threshold. A change with any other `reason` is held back, whatever its confidence. */
-export function isAcceptedInReview({ reason }: Finding): boolean {
-  return reason === REVIEW_REASONS.accepted || reason === REVIEW_REASONS.corrected;
-}
 
 /** The MR with its applied findings carried out. Items keep their order, and added ones come last. */
 export function refinedMrOf(mr: readonly Item[], findings: readonly Finding[]): Item[] {
@@ -26,8 +13,14 @@ export function refinedMrOf(mr: readonly Item[], findings: readonly Finding[]): 
   return refined.filter((item) => item !== null);
 }
 
-/** The user's thresholds, and the kinds of finding that may be applied. */
+/** The pair with other findings, and with the fields that follow from them. */
+export function withFindings<T extends CleanedPair>(cleaned: T, findings: Finding[]): T {
+  return { ...cleaned, findings, refinedMr: refinedMrOf(cleaned.mr, findings), ...flagsOf(findings) };
+}
+
+/** The user's policy and thresholds, and the kinds of finding that may be applied. */
 export interface ApplyRules {
+  policy: Policy;
   threshold: (slot: string, verdict: NoiseVerdict) => number;
   mayApply: Record<NoiseVerdict, boolean>;
 }
@@ -36,31 +29,28 @@ export function applyRulesOf(options: CleanOptions, keyOf: (slot: string) => str
   const { policy = 'text', apply = 'all', thresholds, slotThresholds = {} } = options;
   const bySlot = new Map(Object.entries(slotThresholds).map(([slot, ofSlot]) => [keyOf(slot), ofSlot]));
   return {
+    policy,
     threshold: (slot, verdict) =>
-      bySlot.get(keyOf(slot))?.[verdict] ?? thresholds?.[verdict] ?? DEFAULT_THRESHOLDS[verdict],
+      (bySlot.size > 0 ? bySlot.get(keyOf(slot))?.[verdict] : undefined) ??
+      thresholds?.[verdict] ??
+      DEFAULT_THRESHOLDS[verdict],
     mayApply: {
       missing: apply !== 'none',
       contradicted: apply === 'all',
-      unmentioned: apply === 'all' && policy === 'text',
+      unmentioned: apply === 'all' && isFound({ verdict: 'unmentioned' }, policy),
     },
   };
 }
 
-/**
- * The same findings under another decision on which are applied. `isBelieved` says which reach their threshold, for
- * `noisy`: under `--apply none` a pair can be noisy and unchanged.
- */
-export function reapply<T extends CleanedPair>(
-  cleaned: T,
-  isApplied: (finding: Finding) => boolean,
-  isBelieved: (finding: Finding) => boolean = ({ applied }) => applied,
-): T {
-  const findings = cleaned.findings.map((finding) => ({ ...finding, applied: isApplied(finding) }));
-  return {
-    ...cleaned,
-    findings,
-    refinedMr: refinedMrOf(cleaned.mr, findings),
-    noisy: findings.some((each) => (each.verdict === 'contradicted' || each.verdict === 'missing') && isBelieved(each)),
-    changed: findings.some(({ applied }) => applied),
-  };
+export function reachesThreshold({ slot, verdict, confidence }: Finding, { threshold }: ApplyRules): boolean {
+  return verdict !== 'supported' && verdict !== 'unchecked' && confidence >= threshold(slot, verdict);
+}
+
+/** Sets `applied` by the rules, or notes that only `--apply` stood in the way. It changes the finding, and returns it. */
+export function applyRules(finding: Finding, rules: ApplyRules): Finding {
+  const isSure = isFound(finding, rules.policy) && reachesThreshold(finding, rules);
+  finding.applied = isSure && rules.mayApply[finding.verdict as NoiseVerdict];
+  if (isSure && !finding.applied) finding.reason = REASONS.heldBack;
+  else if (finding.reason === REASONS.heldBack) delete finding.reason;
+  return finding;
 }

@@ -1,4 +1,4 @@
-import { cleanEntries, type CleanSummary } from '../files/clean-entries.js';
+import { cleanEntries } from '../files/clean-entries.js';
 import type { ReadOptions } from '../files/input.js';
 import { checkOutputs } from '../files/output.js';
 import { checkNoAnswersIn } from '../files/read-answers.js';
@@ -7,7 +7,7 @@ import { copyPipes, sizesOf } from '../files/scratch.js';
 import { checkWriteBack, formatNamed } from '../files/write-back.js';
 import { L2gaError } from '../util/error.js';
 import { CleaningPool } from '../pool/pool.js';
-import { COUNTED } from '../pool/finding-counts.js';
+import { cleanSummaryOf } from './clean-summary.js';
 import { amendingBy, readBook } from './answers.js';
 import type { ExitStatus, Flags } from './command.js';
 import { modelFor, nameCheckFor, optionsFor, processesFor, totalOf } from './file-cleaning.js';
@@ -17,10 +17,8 @@ import { RejectsLog } from './rejects.js';
 import type { CleanValues } from './settings/clean-files.js';
 import { useBackend } from './settings/cleaning.js';
 import { readOptionsOf } from './settings/mapping.js';
-import { countOf, say, tableOf } from './terminal.js';
+import { countOf, say } from './terminal.js';
 import { warnIdle, warnOfCleaning, warnOfTraining } from './warnings.js';
-
-const SLOTS_SHOWN = 25;
 
 export async function cleanFiles(paths: string[], values: CleanValues, flags: Flags): Promise<ExitStatus> {
   const { out, changes, verbatim } = values;
@@ -72,7 +70,7 @@ export async function cleanFiles(paths: string[], values: CleanValues, flags: Fl
     const listeners = { onReject: rejects.onReject, onLeftAlone: leftAlone.add, onProgress };
     const summary = await cleanEntries(entries, { pool, out, writeBack, verbatim, changes, amend, ...listeners });
     progress.stop();
-    say(reportOf(summary));
+    say(cleanSummaryOf(summary));
     report?.();
     leftAlone.report(changes);
     names.warnings(info.slots.map(({ slot }) => slot)).forEach(say);
@@ -84,23 +82,3 @@ export async function cleanFiles(paths: string[], values: CleanValues, flags: Fl
   }
 }
 
-function reportOf({ tally, guarded }: CleanSummary): string {
-  const slots = [...tally.slots].sort(([, a], [, b]) => b.contradicted + b.missing - a.contradicted - a.missing);
-  const sum = (name: string, some: typeof slots): (string | number)[] => [
-    name,
-    ...COUNTED.map((key) => some.reduce((total, [, counts]) => total + counts[key], 0)),
-  ];
-  const others = slots.slice(SLOTS_SHOWN);
-  const rows = [
-    ...slots.slice(0, SLOTS_SHOWN).map((each) => sum(each[0], [each])),
-    ...(others.length > 0 ? [sum(`(${others.length} more)`, others)] : []),
-    sum('(all)', slots),
-  ];
-  const lines = [
-    slots.length > 0 && tableOf(['slot', ...COUNTED], rows),
-    `Cleaned ${countOf(tally.pairs, 'pair')}: ${tally.noisy.toLocaleString('en')} noisy, ${tally.changed.toLocaleString('en')} changed.`,
-    guarded > 0 &&
-      `${countOf(guarded, 'cell')} that a spreadsheet would run as a formula gained an apostrophe. For an importer, give --verbatim.`,
-  ];
-  return lines.filter(Boolean).join('\n');
-}

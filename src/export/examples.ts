@@ -1,8 +1,8 @@
 // From cleaned pairs to the examples of a corpus.
 import { createHash } from 'node:crypto';
-import { DEFAULT_THRESHOLDS } from '../clean/options.js';
-import { isAcceptedInReview, reapply } from '../clean/refine.js';
+import { applyRulesOf, reachesThreshold, withFindings } from '../clean/refine.js';
 import type { CleanedPair, Finding } from '../pair/finding.js';
+import { isAccepted, isFound, isReviewed } from '../pair/finding-status.js';
 import type { Item } from '../pair/pair.js';
 import type { ExportOptions } from './options.js';
 
@@ -29,11 +29,14 @@ export interface Counts {
   models: Map<string, number>;
 }
 
+const DEFAULT_RULES = applyRulesOf({});
+
 export function exampleOf(cleaned: CleanedPair, options: ExportOptions): Example {
-  const { refinedMr, changed: differs } = reapply(cleaned, (finding) => isBelieved(finding, cleaned, options));
+  const findings = cleaned.findings.map((finding) => ({ ...finding, applied: isApplied(finding, cleaned, options) }));
+  const { refinedMr, changed: differs } = withFindings(cleaned, findings);
   const changed = differs && options.disagreeing === 'fix';
   // Under `--apply none` a pair is noisy though nothing was applied.
-  const disagrees = differs || (options.minConfidence === undefined && cleaned.noisy && cleaned.findings.some(isOpen));
+  const disagrees = differs || (options.minConfidence === undefined && cleaned.noisy);
   const mr = (changed ? refinedMr : cleaned.mr).map(({ slot, value }) => ({
     slot: oneLine(slot),
     value: oneLine(value),
@@ -44,19 +47,12 @@ export function exampleOf(cleaned: CleanedPair, options: ExportOptions): Example
 }
 
 /** The record's decision stands, unless export has a threshold of its own. An answer in review outranks both. */
-function isBelieved(finding: Finding, cleaned: CleanedPair, { policy, minConfidence }: ExportOptions): boolean {
-  const { verdict, confidence, applied, reason } = finding;
-  if (verdict === 'supported' || verdict === 'unchecked') return false;
-  if (verdict === 'unmentioned' && policy === 'catalog') return false;
-  if (reason !== undefined) return isAcceptedInReview(finding);
-  if (minConfidence !== undefined) return confidence >= minConfidence;
+function isApplied(finding: Finding, cleaned: CleanedPair, { policy, minConfidence }: ExportOptions): boolean {
+  if (!isFound(finding, policy)) return false;
+  if (isReviewed(finding)) return isAccepted(finding);
+  if (minConfidence !== undefined) return finding.confidence >= minConfidence;
   // Cleaning for a catalogue never decides on dropping an item.
-  const isUndecided = verdict === 'unmentioned' && cleaned.policy === 'catalog';
-  return applied || (isUndecided && confidence >= DEFAULT_THRESHOLDS.unmentioned);
-}
-
-function isOpen({ verdict, reason }: Finding): boolean {
-  return (verdict === 'contradicted' || verdict === 'missing') && reason === undefined;
+  return isFound(finding, cleaned.policy) ? finding.applied : reachesThreshold(finding, DEFAULT_RULES);
 }
 
 /** The examples that pass the filters. `counts` is complete when they have all been taken. */

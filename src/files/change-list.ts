@@ -1,7 +1,9 @@
 import { createReadStream } from 'node:fs';
 import { appendFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { excerptsOf } from '../pair/excerpt.js';
 import type { CleanedPair } from '../pair/finding.js';
+import { isFound } from '../pair/finding-status.js';
 import { cellsOf } from './change-row.js';
 import { csvRow } from './csv.js';
 import type { Entry } from './input.js';
@@ -12,7 +14,10 @@ const COLUMNS = [
 ];
 const HELD_CHARACTERS = 8_000_000;
 
-/** The changes as CSV, applied or not, most confident first. They are sorted in flat memory, in a file for each confidence. */
+/**
+ * Every change that was found, as CSV, most confident first. Confidences have three decimals, so the rows are sorted in
+ * constant memory by keeping one scratch file for each.
+ */
 export class ChangeList {
   count = 0;
   private readonly held = new Map<string, string[]>();
@@ -22,12 +27,10 @@ export class ChangeList {
   constructor(private readonly scratchFolder: string) {}
 
   async add({ file, place }: Entry, cleaned: CleanedPair): Promise<void> {
+    const excerpt = excerptsOf(cleaned.text);
     for (const finding of cleaned.findings) {
-      const { verdict } = finding;
-      // A catalogue keeps what the text is silent on, so there that is no change.
-      if (verdict === 'supported' || verdict === 'unchecked') continue;
-      if (verdict === 'unmentioned' && cleaned.policy === 'catalog') continue;
-      const cells: Record<string, string> = { ...cellsOf(cleaned, finding), file, place };
+      if (!isFound(finding, cleaned.policy)) continue;
+      const cells: Record<string, string> = { ...cellsOf(cleaned, finding, excerpt), file, place };
       const { confidence } = cells;
       const line = csvRow(COLUMNS.map((column) => cells[column]));
       if (!this.held.has(confidence)) this.held.set(confidence, []);

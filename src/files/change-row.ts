@@ -1,5 +1,6 @@
 // A change as a row of the changes CSV or the questions CSV. `answers-table.ts` reads it back.
 import type { Change } from '../pair/change.js';
+import { excerptsOf, type Excerpter } from '../pair/excerpt.js';
 import type { CleanedPair, Evidence, Finding } from '../pair/finding.js';
 
 /** A change to a pair, exactly as it was written. */
@@ -11,18 +12,23 @@ export interface KeyedChange extends Change {
 const CONTEXT_CHARACTERS = 40;
 
 /**
- * `proposed` is a copy of `after`. A spreadsheet that makes a date of one makes it of both, so they differ only by an
- * edit. `key` holds the change in a form that it leaves alone.
+ * Spreadsheets rewrite cells: `10-12` becomes a date. `proposed` is a copy of `after` that is rewritten in the same way,
+ * so the two differ only if a person edited `after`. `key` is the change in base64, which no spreadsheet rewrites.
+ * For several findings of one pair, make `excerpt` once.
  */
-export function cellsOf({ id, source = '', text }: CleanedPair, finding: Finding): Record<string, string> {
+export function cellsOf(
+  { id, source = '', text }: CleanedPair,
+  finding: Finding,
+  excerpt = excerptsOf(text),
+): Record<string, string> {
   const { slot, verdict, tableValue, textValue, evidence, confidence, applied, reason, reasons } = finding;
   const after = textValue ?? '';
   return {
     ...{ id, source, slot, verdict, before: tableValue ?? '', after, confidence: confidence.toFixed(3) },
     evidence: evidence[0]?.text ?? '',
-    context: evidence.length > 0 ? contextOf(text, evidence[0]) : '',
+    context: evidence.length > 0 ? contextOf(excerpt, evidence[0]) : '',
     applied: applied ? 'yes' : 'no',
-    note: reason ?? reasons?.join('; ') ?? '',
+    note: [reason ?? [], reasons ?? []].flat().join('; '),
     decision: '',
     proposed: after,
     key: Buffer.from(JSON.stringify([source, id, slot, verdict, tableValue, textValue])).toString('base64url'),
@@ -43,10 +49,7 @@ export function changeInKey(key: string): KeyedChange | undefined {
 }
 
 /** The evidence in brackets, with the words around it. */
-export function contextOf(text: string, { start, end }: Evidence, around = CONTEXT_CHARACTERS): string {
-  const points = [...text];
-  const part = (from: number, to: number): string => points.slice(Math.max(0, from), to).join('');
-  const before = (start > around ? '…' : '') + part(start - around, start);
-  const after = part(end, end + around) + (end + around < points.length ? '…' : '');
-  return `${before}[${part(start, end)}]${after}`.replace(/\s+/g, ' ');
+export function contextOf(excerpt: Excerpter, evidence: Evidence, around = CONTEXT_CHARACTERS): string {
+  const { before, words, after } = excerpt(evidence, around);
+  return `${before}[${words}]${after}`.replace(/\s+/g, ' ');
 }

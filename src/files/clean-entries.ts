@@ -1,7 +1,8 @@
 // A whole cleaning job: from the entries of files, through the pool, to the outputs, in order and in flat memory.
-import { reapply } from '../clean/refine.js';
+import { withFindings } from '../clean/refine.js';
 import type { LeftAlone } from '../mapping/mend.js';
 import type { CleanedPair } from '../pair/finding.js';
+import { LEFT_ALONE } from '../pair/finding-status.js';
 import type { Pair } from '../pair/pair.js';
 import { isFailure, type CleanFailure, type CleaningPool } from '../pool/pool.js';
 import { addCounts, countFindings, type FindingCounts } from '../pool/finding-counts.js';
@@ -97,11 +98,11 @@ export async function cleanEntries(entries: AsyncIterable<Entry[]>, job: CleanJo
 /** Marks the changes that could not be written back as not applied, so that the counts and the changes CSV match the file. */
 function asWritten(cleaned: CleanedPair, leftAlone: LeftAlone[]): CleanedPair {
   if (leftAlone.length === 0) return cleaned;
-  const reasons = new Map(leftAlone.map(({ finding, reason }) => [finding, `left alone: ${reason}`]));
+  const reasons = new Map(leftAlone.map(({ finding, reason }) => [finding, LEFT_ALONE + reason]));
   const findings = cleaned.findings.map((finding) =>
     reasons.has(finding) ? { ...finding, applied: false, reason: reasons.get(finding) } : finding,
   );
-  return reapply({ ...cleaned, findings }, ({ applied }) => applied);
+  return withFindings(cleaned, findings);
 }
 
 /** Results in order, with two batches under way for each process so that none waits for the reader. */

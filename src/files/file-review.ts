@@ -1,5 +1,6 @@
 import { applyRulesOf } from '../clean/refine.js';
 import { proposalOf } from '../pair/change.js';
+import { excerptsOf } from '../pair/excerpt.js';
 import { L2gaError } from '../util/error.js';
 import type { CleanedPair, Finding, NoiseVerdict } from '../pair/finding.js';
 import type { ReviewEntry } from '../review/answer.js';
@@ -91,7 +92,7 @@ export class FileReview {
       const [evidence] = pair.findings[finding].evidence;
       const cells: Record<string, string> = {
         ...cellsOf(pair, pair.findings[finding]),
-        context: evidence ? contextOf(pair.text, evidence, CONTEXT_CHARACTERS) : '',
+        context: evidence ? contextOf(excerptsOf(pair.text), evidence, CONTEXT_CHARACTERS) : '',
         title: [...pair.text.split('\n', 1)[0]].slice(0, TITLE_CHARACTERS).join(''),
       };
       yield `${csvRow(QUESTION_COLUMNS.map((column) => cells[column]))}\n`;

@@ -32,7 +32,7 @@ export interface Finding {
   applied: boolean;
   /** Best first. */
   evidence: Evidence[];
-  /** Why an item is `unchecked`. */
+  /** Why an item is `unchecked`, or what decided a change other than its confidence. */
   reason?: string;
   /** The main reasons for the verdict, in plain words. Only with the option `explain`. */
   reasons?: string[];
@@ -43,7 +43,7 @@ export interface CleanedPair extends Pair {
   rawText?: string;
   findings: Finding[];
   refinedMr: Item[];
-  /** A `contradicted` or `missing` finding reached its threshold. */
+  /** A `contradicted` or `missing` finding reached its threshold, or was accepted in review. */
   noisy: boolean;
   /** A finding was applied. */
   changed: boolean;

@@ -1,6 +1,8 @@
 import { VERDICTS, type CleanedPair, type Verdict } from '../pair/finding.js';
+import { STATUSES, statusOf, type Status } from '../pair/finding-status.js';
 
-export type SlotCounts = Record<Verdict | 'applied', number>;
+/** Findings. Each is counted under its verdict, and a change under its status too. */
+export type SlotCounts = Record<Verdict | Status, number>;
 
 /** Counts of cleaned pairs, which a child makes so that its parent need not parse them. */
 export interface FindingCounts {
@@ -10,17 +12,18 @@ export interface FindingCounts {
   slots: Map<string, SlotCounts>;
 }
 
-export const COUNTED = [...VERDICTS, 'applied'] as const;
+const COUNTED = [...VERDICTS, ...STATUSES] as const;
 
 export function countFindings(cleaned: readonly CleanedPair[]): FindingCounts {
   const tally: FindingCounts = { pairs: cleaned.length, noisy: 0, changed: 0, slots: new Map() };
-  for (const { noisy, changed, findings } of cleaned) {
+  for (const { noisy, changed, findings, policy } of cleaned) {
     if (noisy) tally.noisy++;
     if (changed) tally.changed++;
-    for (const { slot, verdict, applied } of findings) {
-      const counts = countsOf(tally, slot);
-      counts[verdict]++;
-      if (applied) counts.applied++;
+    for (const finding of findings) {
+      const counts = countsOf(tally, finding.slot);
+      const status = statusOf(finding, policy);
+      counts[finding.verdict]++;
+      if (status) counts[status]++;
     }
   }
   return tally;
@@ -39,7 +42,16 @@ export function addCounts(total: FindingCounts, part: FindingCounts): void {
 function countsOf({ slots }: FindingCounts, slot: string): SlotCounts {
   let counts = slots.get(slot);
   if (!counts) {
-    counts = { supported: 0, contradicted: 0, missing: 0, unmentioned: 0, unchecked: 0, applied: 0 };
+    counts = {
+      supported: 0,
+      contradicted: 0,
+      missing: 0,
+      unmentioned: 0,
+      unchecked: 0,
+      applied: 0,
+      open: 0,
+      declined: 0,
+    };
     slots.set(slot, counts);
   }
   return counts;

@@ -1,9 +1,10 @@
 import type { CleanOptions } from '../clean/options.js';
-import { applyRulesOf, isAcceptedInReview, reapply, REVIEW_REASONS } from '../clean/refine.js';
+import { withFindings } from '../clean/refine.js';
 import type { ModelInfo } from '../model/types.js';
 import { proposalOf, valueKey } from '../pair/change.js';
 import { slotKey } from '../pair/slot-name.js';
 import type { CleanedPair, Evidence, Finding, Policy } from '../pair/finding.js';
+import { isAccepted, isReviewed, markedFindings, REASONS } from '../pair/finding-status.js';
 import { type Answer, valueOf } from './answer.js';
 import type { AnswerBook } from './answer-book.js';
 import { decide, type Outcome } from './decide.js';
@@ -38,7 +39,6 @@ export function answerApplier(
 ): <T extends CleanedPair>(cleaned: T) => T {
   const { options = {}, model, onFate } = settings;
   const keyOf = slotKeyUnder(model);
-  const { threshold } = applyRulesOf(options, keyOf);
   const slots = new Map(model?.slots.map((report) => [keyOf(report.slot), report]));
 
   /** Gives each answer that matches no proposal a finding to decide, if it has one to decide. Adds to both lists. */
@@ -70,7 +70,7 @@ export function answerApplier(
     const isLocked = (finding: Finding): boolean => book.isLocked(finding.slot) && proposalOf(finding) !== undefined;
     if (given.length === 0 && !cleaned.findings.some(isLocked)) return cleaned;
 
-    const proposed = [...cleaned.findings];
+    const proposed = [...markedFindings(cleaned)];
     const { answersTo, unmatched } = matchAnswers(proposed.map(proposalOf), given, keyOf);
     // Accepted ones first, so that a rejection of the same change finds the finding that they restore.
     for (const answer of unmatched) if (answer.decision === 'accepted') restore(answer, cleaned, proposed, answersTo);
@@ -93,7 +93,7 @@ export function answerApplier(
         const counts = !isOutranked && outcome!.answers.includes(answer);
         onFate?.(answer, counts ? fateOf(outcome!, result, unmatched.includes(answer)) : 'outranked', cleaned);
       }
-      return isOutranked ? heldBack(finding, REVIEW_REASONS.locked) : result;
+      return isOutranked ? heldBack(finding, REASONS.locked) : result;
     });
 
     // A slot that holds one value has no room for the model's, once an answer has given it another.
@@ -101,21 +101,16 @@ export function answerApplier(
     const filled = new Set(
       decided
         .filter(isAddition)
-        .filter(isAcceptedInReview)
+        .filter(isAccepted)
         .map(({ slot }) => keyOf(slot)),
     );
     const isCrowdedOut = (finding: Finding): boolean =>
       isAddition(finding) &&
-      finding.reason === undefined &&
+      !isReviewed(finding) &&
       filled.has(keyOf(finding.slot)) &&
       slots.get(keyOf(finding.slot))?.multiValued === false;
-    const findings = decided.map((each) => (isCrowdedOut(each) ? heldBack(each, REVIEW_REASONS.rejected) : each));
-
-    const isBelieved = (finding: Finding): boolean => {
-      const proposal = finding.reason === undefined && proposalOf(finding);
-      return finding.applied || (!!proposal && proposal.confidence >= threshold(proposal.slot, proposal.verdict));
-    };
-    return reapply({ ...cleaned, findings }, ({ applied }) => applied, isBelieved);
+    const findings = decided.map((each) => (isCrowdedOut(each) ? heldBack(each, REASONS.rejected) : each));
+    return withFindings(cleaned, findings);
   };
 }
 
@@ -135,7 +130,7 @@ function heldBack(finding: Finding, reason: string): Finding {
 }
 
 function findingAfter({ kind, answers }: Outcome, finding: Finding, text: string, policy: Policy): Finding {
-  if (kind !== 'accepted') return heldBack(finding, REVIEW_REASONS[kind]);
+  if (kind !== 'accepted') return heldBack(finding, REASONS[kind]);
   const answer = answers.at(-1)!;
   const { verdict, mayBeEdited } = answer;
   const [given, proposed] = [valueOf(answer), finding.verdict === verdict ? finding.textValue : undefined];
@@ -149,7 +144,7 @@ function findingAfter({ kind, answers }: Outcome, finding: Finding, text: string
     confidence: isOwn || (verdict === 'unmentioned' && finding.verdict === verdict) ? finding.confidence : 1,
     applied: textValue !== null || policy === 'text',
     evidence: isOwn ? finding.evidence : evidenceIn(text, answer.evidence),
-    reason: isCorrected ? REVIEW_REASONS.corrected : REVIEW_REASONS.accepted,
+    reason: isCorrected ? REASONS.corrected : REASONS.accepted,
   };
 }
 
@@ -163,5 +158,5 @@ function evidenceIn(text: string, words: string | undefined): Evidence[] {
 function fateOf({ kind }: Outcome, { applied, reason }: Finding, isRestored: boolean): Fate {
   if (kind !== 'accepted') return kind;
   if (!applied) return 'kept';
-  return isRestored ? 'restored' : reason === REVIEW_REASONS.corrected ? 'corrected' : 'accepted';
+  return isRestored ? 'restored' : reason === REASONS.corrected ? 'corrected' : 'accepted';
 }

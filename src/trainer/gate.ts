@@ -3,6 +3,7 @@ import { scoreLabelled } from '../evaluate/score.js';
 import { markOf, teachingIn } from '../model/teaching.js';
 import type { Model } from '../model/types.js';
 import { NOISE_VERDICTS, type CleanedPair } from '../pair/finding.js';
+import { isNoise } from '../pair/finding-status.js';
 import type { LabelledPair } from '../pair/labelled.js';
 import type { Pair } from '../pair/pair.js';
 import type { GateReport } from '../store/model-index.js';
@@ -109,7 +110,7 @@ function learnedSlots({ info }: Cleaner): string[] {
 
 function flagRate(cleaned: CleanedPair[], slots: Set<string>): number {
   const flagged = cleaned.filter(({ findings }) =>
-    findings.some(({ slot, verdict, applied }) => applied && verdict !== 'unmentioned' && slots.has(slot)),
+    findings.some((finding) => isNoise(finding) && slots.has(finding.slot)),
   );
   return (100 * flagged.length) / cleaned.length;
 }

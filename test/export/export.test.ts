@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { DEFAULT_THRESHOLDS } from '../../src/clean/options.js';
+import { applyRules, applyRulesOf, withFindings } from '../../src/clean/refine.js';
 import { createMapper } from '../../src/mapping/map-message.js';
 import { exampleOf } from '../../src/export/examples.js';
 import { exportCorpus } from '../../src/export/export-corpus.js';
@@ -78,6 +80,19 @@ describe('a corpus', () => {
     ]);
     expect((await exported([cleaned])).records()[0].mr).toBe('Colour[red], Brand[Acme], Size[tall]');
     expect((await exported([cleaned], { minConfidence: 0.9 })).records()[0].mr).toBe('Colour[blue]');
+  });
+
+  it.each(['text', 'catalog'] as const)('drops just the items that cleaning would, from a record of the policy %s', (policy) => {
+    const { unmentioned: at } = DEFAULT_THRESHOLDS;
+    const proposed = cleanedWith(pair('a', 'A lamp', { Doubtful: '1', Borderline: '2', Sure: '3' }), [
+      ['Doubtful', null, { confidence: at - 0.001 }],
+      ['Borderline', null, { confidence: at }],
+      ['Sure', null, { confidence: 1 }],
+    ]);
+    const findings = proposed.findings.map((finding) => applyRules(finding, applyRulesOf({ policy })));
+    const cleaned = withFindings({ ...proposed, policy }, findings);
+    expect(exampleOf(cleaned, DEFAULTS).mr).toEqual([{ slot: 'Doubtful', value: '1' }]);
+    expect(exampleOf(cleaned, { ...DEFAULTS, policy: 'catalog' })).toMatchObject({ mr: proposed.mr, changed: false });
   });
 
   it('can leave out a noisy pair to which nothing was applied', async () => {

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { reapply } from '../../src/clean/refine.js';
+import { withFindings } from '../../src/clean/refine.js';
 import { readEntries, readPairs, type ReadOptions, type Rejection } from '../../src/files/read-pairs.js';
 import type { WriteOptions } from '../../src/files/format-writer.js';
 import { formatNamed, WriteBack } from '../../src/files/write-back.js';
@@ -47,7 +47,7 @@ export function cleanedWith(pair: Pair, changes: Changes = []): CleanedPair {
     modelVersion: 'm1',
     schemaVersion: 1,
   };
-  return reapply({ ...pair, findings, ...rest }, ({ applied }) => applied);
+  return withFindings({ ...pair, findings, ...rest }, findings);
 }
 
 export async function read(paths: string | string[], options: ReadOptions = {}) {

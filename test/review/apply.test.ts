@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { reapply } from '../../src/clean/refine.js';
+import { applyRules, applyRulesOf, withFindings } from '../../src/clean/refine.js';
 import type { CleanedPair, Finding } from '../../src/pair/finding.js';
 import { AnswerBook } from '../../src/review/answer-book.js';
 import { checkedAnswers, labelledPairsOf } from '../../src/review/labels.js';
@@ -9,7 +9,7 @@ import { answerTo, applied } from './support.js';
 const wrong = refined(1, { ram: '8 GB' });
 const lacking = refined(1, { ram: null });
 const withRam = (pair: CleanedPair, changes: Partial<Finding>) =>
-  reapply({ ...pair, findings: [pair.findings[0], { ...pair.findings[1], ...changes }] }, (each) => each.applied);
+  withFindings(pair, [pair.findings[0], { ...pair.findings[1], ...changes }]);
 const lock = { format: 2, reviewer: 'ann', slot: 'RAM', locked: true } as const;
 const modelOf = (multiValued = false, aliases = {}) => ({
   settings: { aliases },
@@ -38,9 +38,11 @@ describe('an answer', () => {
 
   test('leaves a pair noisy if another finding reaches its threshold, though none may be applied', () => {
     const colour = { ...lacking.findings[1], slot: 'Colour', confidence: 0.8, applied: false };
-    const pair = { ...wrong, findings: [colour, ...wrong.findings] };
-    const noisyAt = (missing: number) =>
-      applied(pair, [answerTo(wrong, 'rejected')], { options: { apply: 'none', thresholds: { missing } } }).noisy;
+    const noisyAt = (missing: number) => {
+      const rules = applyRulesOf({ apply: 'none', thresholds: { missing } });
+      const findings = [colour, ...wrong.findings].map((finding) => applyRules({ ...finding }, rules));
+      return applied(withFindings(wrong, findings), [answerTo(wrong, 'rejected')]).noisy;
+    };
     expect([noisyAt(0.7), noisyAt(0.9)]).toEqual([true, false]);
   });
 

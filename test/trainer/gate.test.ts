@@ -20,6 +20,13 @@ test('passes a good first model, and its equal after it', () => {
   );
 });
 
+test('gives as the flag rate the share of pairs that are noisy', () => {
+  const noisy = good.clean(heldAside).filter((pair) => pair.noisy).length;
+  const { checks } = gate(good, good, { heldAside, labelled: [] });
+  expect(checks.find(({ measure }) => measure === 'flag-rate')?.candidate).toBeCloseTo((100 * noisy) / heldAside.length, 1);
+  expect([noisy > 10, noisy < heldAside.length / 2]).toEqual([true, true]);
+});
+
 test('refuses a model of shuffled tables, even as the first and with nothing better to score it on', async () => {
   const bad = await quickly(mixUp(pairs));
   const first = gate(bad, null, { heldAside: mixUp(heldAside), labelled: [] });

@@ -1,12 +1,13 @@
 import type { CleanedPair, Finding } from '../../pair/finding.js';
+import { flagsOf, isNoise, markedFindings, statusOf } from '../../pair/finding-status.js';
 import {
   addCounts,
   cellKey,
+  CHANGE_MEASURES,
   changeOf,
   correctionKey,
   correctionOf,
   emptyCell,
-  isNoise,
   OTHER,
   scopeOf,
   slotOf,
@@ -17,21 +18,26 @@ import {
 } from './cells.js';
 
 interface BucketLimits {
-  /** Of each kind, with and without a slot. Half as many again are kept for coarser ones. */
+  /** Cells with a slot, and as many again without one. Up to half as many more may have `(other)` for a label. */
   cells: number;
   corrections: number;
 }
 
-const TALLY_LIMITS: BucketLimits = { cells: 4000, corrections: 1000 };
+const DEFAULT_LIMITS: BucketLimits = { cells: 4000, corrections: 1000 };
 
 function cellOf(scope: Scope, slot: string | null, pair: CleanedPair, findings: Finding[]): Cell {
   const cell = emptyCell(scope, slot);
-  cell.pairs = 1;
-  for (const { verdict, applied } of findings) {
-    if (verdict !== 'supported' && verdict !== 'unchecked') cell[verdict] = 1;
-    if (applied) cell.changed = 1;
+  cell.pairs = cell.itemised = 1;
+  for (const finding of findings) {
+    const { verdict } = finding;
+    if (verdict === 'supported' || verdict === 'unchecked') continue;
+    cell[verdict] = 1;
+    const status = statusOf(finding, pair.policy);
+    if (status) cell[CHANGE_MEASURES[verdict][status]]++;
   }
-  cell.noisy = (slot === null ? pair.noisy : findings.some((finding) => isNoise(pair, finding))) ? 1 : 0;
+  const { noisy, changed } = flagsOf(findings);
+  cell.noisy = Number(noisy);
+  cell.changed = Number(changed);
   return cell;
 }
 
@@ -48,16 +54,16 @@ export class BucketCounts {
   readonly #slotCells = new Map<string, Cell>();
   readonly #corrections = new Map<string, Correction>();
 
-  constructor(limits = TALLY_LIMITS) {
+  constructor(limits = DEFAULT_LIMITS) {
     this.#limits = limits;
   }
 
-  /** A tally as it was stored, which takes over the rows. */
+  /** From a stored bucket. It keeps the given cells and corrections, and changes them. */
   static of({ cells, corrections }: Omit<Bucket, 'start'>): BucketCounts {
-    const tally = new BucketCounts();
-    for (const cell of cells) tally.#cellsLike(cell).set(cellKey(cell), cell);
-    for (const correction of corrections) tally.#corrections.set(correctionKey(correction), correction);
-    return tally;
+    const counts = new BucketCounts();
+    for (const cell of cells) counts.#cellsLike(cell).set(cellKey(cell), cell);
+    for (const correction of corrections) counts.#corrections.set(correctionKey(correction), correction);
+    return counts;
   }
 
   get cells(): Cell[] {
@@ -71,17 +77,18 @@ export class BucketCounts {
   add(pair: CleanedPair): void {
     const scope = scopeOf(pair);
     const bySlot = new Map<string, Finding[]>();
-    for (const finding of pair.findings) {
+    const findings = markedFindings(pair);
+    for (const finding of findings) {
       const slot = slotOf(finding);
       if (!bySlot.get(slot)?.push(finding)) bySlot.set(slot, [finding]);
       const change = changeOf(finding);
-      if (change && isNoise(pair, finding)) this.#addCorrection(correctionOf(scope, change, 1));
+      if (change && isNoise(finding)) this.#addCorrection(correctionOf(scope, change, 1));
     }
-    this.#addCell(cellOf(scope, null, pair, pair.findings));
-    for (const [slot, findings] of bySlot) this.#addCell(cellOf(scope, slot, pair, findings));
+    this.#addCell(cellOf(scope, null, pair, findings));
+    for (const [slot, ofSlot] of bySlot) this.#addCell(cellOf(scope, slot, pair, ofSlot));
   }
 
-  /** Notes in `changes` what a stored copy has to be told. */
+  /** Adds the other's counts to these. `changes` gets the rows that must be written to bring a stored copy up to date. */
   merge(other: BucketCounts, changes?: Changes): this {
     for (const cells of [other.#pairCells, other.#slotCells]) {
       for (const [key, cell] of cells) this.#addCell(cell, key, changes);

@@ -2,9 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { compareCrawls, crawlTimeOf } from '../../pair/crawl.js';
 import type { CleanedPair } from '../../pair/finding.js';
 import { identityOf } from '../../pair/pair.js';
-import { changeOf, isNoise, scopeOf, slotOf, type Change, type Scope } from './cells.js';
-
-export type SampledChange = Change & { isNoise: boolean };
+import { sampledChangesOf, scopeOf, slotOf, type SampledChange, type Scope } from './cells.js';
 
 /** What is needed to search for a sampled pair without reading it. */
 export interface SampleEntry extends Scope {
@@ -26,7 +24,7 @@ export interface SampleLimits {
   replaceAfter: number;
 }
 
-/** Pairs in one group: of one verdict on one slot of a scope, or of one correction there. */
+/** Pairs in one group: of one verdict and status on one slot of a scope, or of one correction there. */
 const GROUP_SIZE = { verdict: 12, correction: 3 };
 type Kind = keyof typeof GROUP_SIZE;
 
@@ -75,10 +73,7 @@ export class Sample {
     }
 
     const scope = scopeOf(pair);
-    const changes = pair.findings.flatMap((finding) => {
-      const change = changeOf(finding);
-      return change ? [Object.assign(change, { isNoise: isNoise(pair, finding) })] : [];
-    });
+    const changes = sampledChangesOf(pair).filter((change) => change !== undefined);
     const [emptiest] = groupsOf(scope, changes)
       .map((group) => ({ group, held: this.#groups[kindOf(group)].get(group) ?? [] }))
       .filter(({ group, held }) => !isFull(group, held) || at - held[0].at >= this.#limits.replaceAfter)
@@ -124,9 +119,9 @@ function groupsOf({ source, category, model }: Scope, changes: SampledChange[]):
   const name = (kind: Kind, ...labels: (string | null)[]): string =>
     kind + JSON.stringify([source, category, model, ...labels]);
   if (changes.length === 0) return [name('verdict')];
-  return changes.flatMap(({ slot, verdict, from, to, isNoise }) => [
+  return changes.flatMap(({ slot, verdict, from, to, isNoise, status }) => [
     ...(isNoise ? [name('correction', slot, from, to)] : []),
-    name('verdict', slot, verdict),
+    name('verdict', slot, verdict, status ?? null),
   ]);
 }
 

@@ -9,7 +9,7 @@ import type { SampleEntry } from '../counts/sample.js';
 import { noCounts, type Bucket, type Counts } from '../counts/cells.js';
 import { decodeBucket, REVISION } from './bucket-fields.js';
 
-export const COUNTS_FORMAT = 1;
+export const COUNTS_FORMAT = 2;
 
 /** The one key that every write replaces, so that a write can be made to depend on it. */
 export interface CountState {
@@ -104,10 +104,11 @@ export class CountStore {
       return this.snapshot();
     }
     const state = JSON.parse(text) as CountState;
-    if (state.format !== COUNTS_FORMAT) {
+    if (!(state.format <= COUNTS_FORMAT)) {
       throw new L2gaError('bad-store', 'A newer l2ga wrote the counts in Redis: upgrade, or start with --rebuild');
     }
-    return { state, text };
+    // Format 1 had fewer measures. The next write stores the state in today's format.
+    return { state: { ...state, format: COUNTS_FORMAT, total: { ...noCounts(), ...state.total } }, text };
   }
 
   /** Carries out all of the writes or, if the state is no longer `from`, none. */

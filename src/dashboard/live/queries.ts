@@ -5,7 +5,7 @@ import { matchAnswers } from '../../review/match.js';
 import type { Reviews } from '../../store/reviews.js';
 import { bucketStarts, defaultPeriod, PERIODS, type Period } from '../counts/periods.js';
 import type { SampleEntry } from '../counts/sample.js';
-import { answersShown, PAGE_SIZE, selectEntries, type Examples, type ShownPair } from '../views/examples.js';
+import { answersShown, examplesOf, selectEntries, type Examples, type ShownPair } from '../views/examples.js';
 import type { Filter } from '../views/filter.js';
 import { overviewOf, type Overview } from '../views/overview.js';
 import type { CountState, CountStore } from './count-store.js';
@@ -30,7 +30,7 @@ export class Queries {
 
   async examples(filter: Filter, page: number): Promise<Examples> {
     const { entries, read } = await this.select(filter);
-    return { matching: entries.length, pairs: await read(entries.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE)) };
+    return examplesOf(entries, filter, page, read);
   }
 
   /** The sampled pairs that a filter selects, and a function that reads some of them. */

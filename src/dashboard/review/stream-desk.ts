@@ -7,7 +7,7 @@ import { decide } from '../../review/decide.js';
 import { Leases } from '../../review/leases.js';
 import { matchAnswers } from '../../review/match.js';
 import type { Reviews } from '../../store/reviews.js';
-import { type Change, changeOf } from '../counts/cells.js';
+import { type SampledChange, sampledChangesOf } from '../counts/cells.js';
 import type { SampleEntry } from '../counts/sample.js';
 import type { Queries } from '../live/queries.js';
 import { isWanted, PAGE_SIZE } from '../views/examples.js';
@@ -19,7 +19,7 @@ interface Outline {
   id: string;
   source?: string;
   proposals: (Proposal | undefined)[];
-  changes: (Change | undefined)[];
+  changes: (SampledChange | undefined)[];
 }
 
 type Selection = Awaited<ReturnType<Queries['select']>>;
@@ -103,7 +103,7 @@ export class StreamDesk implements Desk {
     filter: Filter,
     book: AnswerBook,
   ): AsyncGenerator<{ key: string; read: () => Promise<Example | undefined> }> {
-    const isAsked = (change: Change | undefined): boolean =>
+    const isAsked = (change: SampledChange | undefined): boolean =>
       !!change &&
       isWanted(change, filter) &&
       (change.verdict !== 'unmentioned' || !!filter.verdict) &&
@@ -131,7 +131,7 @@ export class StreamDesk implements Desk {
 /** A pair may have left the sample since its entry was read. */
 function outlineOf(pair: CleanedPair | undefined): Outline {
   const { id = '', source, findings = [] } = pair ?? {};
-  return { id, source, proposals: findings.map(proposalOf), changes: findings.map(changeOf) };
+  return { id, source, proposals: findings.map(proposalOf), changes: pair ? sampledChangesOf(pair) : [] };
 }
 
 /** They are shown from what the answers hold, as the sample may have moved on. */

@@ -1,4 +1,9 @@
+import { STATUSES } from '../../pair/finding-status.js';
 import type { Scope } from '../counts/cells.js';
+
+/** Pairs that are noisy or changed, or changes that were found or have a status. docs/glossary.md defines each. */
+export const SHOWS = ['noisy', 'changed', 'found', ...STATUSES] as const;
+export type Show = (typeof SHOWS)[number];
 
 export const DIMENSIONS = ['source', 'category', 'slot', 'model'] as const;
 export type Dimension = (typeof DIMENSIONS)[number];
@@ -8,7 +13,8 @@ export interface Filter extends Partial<Record<Dimension, string>> {
   period?: string;
   /** The moment that rankings by change compare across. */
   since?: string;
-  /** These three narrow the pairs to one kind of finding, or to one correction. */
+  /** These four narrow the pairs to one of `SHOWS`, to one kind of finding, or to one correction. */
+  show?: string;
   verdict?: string;
   from?: string;
   to?: string;
@@ -20,4 +26,9 @@ export function inScope({ source, category, model }: Scope, filter: Filter): boo
     (filter.category ?? category) === category &&
     (filter.model ?? model) === model
   );
+}
+
+/** Whether it asks for certain findings, and not for every pair of a scope. */
+export function isByFinding({ show, verdict, from, to }: Filter): boolean {
+  return (show ?? verdict ?? from ?? to) !== undefined;
 }

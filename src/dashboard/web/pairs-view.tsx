@@ -2,9 +2,9 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Finding } from '../../pair/finding.js';
 import type { Decision } from '../../review/answer.js';
-import { changeOf } from '../counts/cells.js';
+import { sampledChangesOf, type SampledChange } from '../counts/cells.js';
 import { isWanted, PAGE_SIZE, type Examples, type ShownPair } from '../views/examples.js';
-import type { Filter } from '../views/filter.js';
+import { isByFinding, type Filter } from '../views/filter.js';
 import { ANSWERS, canAnswer } from './answer-bar.js';
 import { count, plural } from './format.js';
 import { PairCard } from './pair-card.js';
@@ -52,9 +52,12 @@ export function PairsView({ source, filter }: { source: Source; filter: Filter }
   if (!value) return <Empty>Loading…</Empty>;
 
   const { page, matching, pairs } = value;
-  const isFocused = (finding: Finding): boolean => {
-    const change = changeOf(finding);
-    return !!change && isWanted(change, filter) && (change.verdict !== 'unmentioned' || !!filter.verdict);
+  const focusOn = (pair: ShownPair): ((finding: Finding) => boolean) => {
+    const changes = sampledChangesOf(pair);
+    const isMeant = (change?: SampledChange): boolean =>
+      !!change && isWanted(change, filter) && (change.verdict !== 'unmentioned' || isByFinding(filter));
+    const focused = new Set(pair.findings.filter((_, index) => isMeant(changes[index])));
+    return (finding) => focused.has(finding);
   };
   const turnTo = (next: number): void => {
     setPage(next);
@@ -84,9 +87,9 @@ export function PairsView({ source, filter }: { source: Source; filter: Filter }
         <PairCard
           key={`${page}:${place}`}
           pair={pair}
-          isFocused={isFocused}
+          isFocused={focusOn(pair)}
           actions={(finding) =>
-            source.live && isFocused(pair.findings[finding]) && <Answers pair={pair} finding={finding} />
+            source.live && focusOn(pair)(pair.findings[finding]) && <Answers pair={pair} finding={finding} />
           }
         />
       ))}

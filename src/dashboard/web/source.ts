@@ -1,5 +1,5 @@
 import type { ReportData } from '../report.js';
-import { PAGE_SIZE, selectEntries, type Examples } from '../views/examples.js';
+import { examplesOf, selectEntries, type Examples } from '../views/examples.js';
 import type { Filter } from '../views/filter.js';
 import { overviewOf, type Overview } from '../views/overview.js';
 import { server } from './server.js';
@@ -25,10 +25,7 @@ export async function openSource(): Promise<Source> {
     title: report.title,
     live: false,
     overview: (filter) => Promise.resolve(overviewOf(report.timeline, filter)),
-    examples(filter, page) {
-      const entries = selectEntries(report.entries, filter);
-      const pairs = entries.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE).map(({ id }) => report.pairs[id]);
-      return Promise.resolve({ matching: entries.length, pairs });
-    },
+    examples: (filter, page) =>
+      examplesOf(selectEntries(report.entries, filter), filter, page, (some) => some.map(({ id }) => report.pairs[id])),
   };
 }
