@@ -82,18 +82,21 @@ describe('a corpus', () => {
     expect((await exported([cleaned], { minConfidence: 0.9 })).records()[0].mr).toBe('Colour[blue]');
   });
 
-  it.each(['text', 'catalog'] as const)('drops just the items that cleaning would, from a record of the policy %s', (policy) => {
-    const { unmentioned: at } = DEFAULT_THRESHOLDS;
-    const proposed = cleanedWith(pair('a', 'A lamp', { Doubtful: '1', Borderline: '2', Sure: '3' }), [
-      ['Doubtful', null, { confidence: at - 0.001 }],
-      ['Borderline', null, { confidence: at }],
-      ['Sure', null, { confidence: 1 }],
-    ]);
-    const findings = proposed.findings.map((finding) => applyRules(finding, applyRulesOf({ policy })));
-    const cleaned = withFindings({ ...proposed, policy }, findings);
-    expect(exampleOf(cleaned, DEFAULTS).mr).toEqual([{ slot: 'Doubtful', value: '1' }]);
-    expect(exampleOf(cleaned, { ...DEFAULTS, policy: 'catalog' })).toMatchObject({ mr: proposed.mr, changed: false });
-  });
+  it.each(['text', 'catalog'] as const)(
+    'drops just the items that cleaning would, from a record of the policy %s',
+    (policy) => {
+      const { unmentioned: at } = DEFAULT_THRESHOLDS;
+      const proposed = cleanedWith(pair('a', 'A lamp', { Doubtful: '1', Borderline: '2', Sure: '3' }), [
+        ['Doubtful', null, { confidence: at - 0.001 }],
+        ['Borderline', null, { confidence: at }],
+        ['Sure', null, { confidence: 1 }],
+      ]);
+      const findings = proposed.findings.map((finding) => applyRules(finding, applyRulesOf({ policy })));
+      const cleaned = withFindings({ ...proposed, policy }, findings);
+      expect(exampleOf(cleaned, DEFAULTS).mr).toEqual([{ slot: 'Doubtful', value: '1' }]);
+      expect(exampleOf(cleaned, { ...DEFAULTS, policy: 'catalog' })).toMatchObject({ mr: proposed.mr, changed: false });
+    },
+  );
 
   it('can leave out a noisy pair to which nothing was applied', async () => {
     const unapplied = cleanedWith(pair('a', 'A blue lamp', { Colour: 'red' }), [

@@ -25,11 +25,14 @@ test.each([
   ['unmentioned', 0.5, {}, 'open', false, false],
   ['unmentioned', 0.9, { apply: 'none' }, 'open', false, false],
   ['unmentioned', 0.9, { policy: 'catalog' }, undefined, false, false],
-] as const)('%s at %d under %j: status %s, noisy %s, changed %s', (verdict, confidence, options, status, noisy, changed) => {
-  const rules = applyRulesOf(options);
-  const decided = applyRules(finding(verdict, confidence), rules);
-  expect({ status: statusOf(decided, rules.policy), ...flagsOf([decided]) }).toEqual({ status, noisy, changed });
-});
+] as const)(
+  '%s at %d under %j: status %s, noisy %s, changed %s',
+  (verdict, confidence, options, status, noisy, changed) => {
+    const rules = applyRulesOf(options);
+    const decided = applyRules(finding(verdict, confidence), rules);
+    expect({ status: statusOf(decided, rules.policy), ...flagsOf([decided]) }).toEqual({ status, noisy, changed });
+  },
+);
 
 test.each([
   [REASONS.rejected, 'declined', false],
@@ -45,7 +48,10 @@ test.each([
   [true, [0.69, 0.7, 0.9], [false, true, true]],
   [true, [0.4, 0.5], [false, true]],
   [false, [0.9], [false]],
-])('in an earlier record, noisy %s and with nothing applied, the causes among %j are %j', (noisy, confidences, causes) => {
-  const record = refined(0, { noisy, findings: confidences.map((confidence) => finding('missing', confidence)) });
-  expect(markedFindings(record).map(isNoise)).toEqual(causes);
-});
+])(
+  'in an earlier record, noisy %s and with nothing applied, the causes among %j are %j',
+  (noisy, confidences, causes) => {
+    const record = refined(0, { noisy, findings: confidences.map((confidence) => finding('missing', confidence)) });
+    expect(markedFindings(record).map(isNoise)).toEqual(causes);
+  },
+);

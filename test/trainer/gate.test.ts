@@ -23,7 +23,10 @@ test('passes a good first model, and its equal after it', () => {
 test('gives as the flag rate the share of pairs that are noisy', () => {
   const noisy = good.clean(heldAside).filter((pair) => pair.noisy).length;
   const { checks } = gate(good, good, { heldAside, labelled: [] });
-  expect(checks.find(({ measure }) => measure === 'flag-rate')?.candidate).toBeCloseTo((100 * noisy) / heldAside.length, 1);
+  expect(checks.find(({ measure }) => measure === 'flag-rate')?.candidate).toBeCloseTo(
+    (100 * noisy) / heldAside.length,
+    1,
+  );
   expect([noisy > 10, noisy < heldAside.length / 2]).toEqual([true, true]);
 });
 
