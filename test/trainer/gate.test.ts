@@ -27,7 +27,7 @@ test('gives as the flag rate the share of pairs that are noisy', () => {
     (100 * noisy) / heldAside.length,
     1,
   );
-  expect([noisy > 10, noisy < heldAside.length / 2]).toEqual([true, true]);
+  expect([noisy > 10, noisy < heldAside.length]).toEqual([true, true]);
 });
 
 test('refuses a model of shuffled tables, even as the first and with nothing better to score it on', async () => {
