@@ -127,9 +127,9 @@ describe('language', () => {
   });
 
   it('one that is not known gets a line that says so, and a small corpus a warning', async () => {
-    const { info } = await train(german.slice(0, 20), { method: 'lexicon', language: 'Polish' });
-    expect(info.settings.language).toBe('pl');
-    expect(trainingSummary(info)).toMatch(/in Polish\.\n.*no stems.*--language\.\n.*too few to learn.*paraphrases/);
+    const { info } = await train(german.slice(0, 20), { method: 'lexicon', language: 'Latin' });
+    expect(info.settings.language).toBe('la');
+    expect(trainingSummary(info)).toMatch(/in Latin\.\n.*no stems.*--language\.\n.*too few to learn.*paraphrases/);
   });
 });
 

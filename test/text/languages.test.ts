@@ -1,8 +1,9 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { Parser } from '../../src/align/parse.js';
 import { languageCodeOf } from '../../src/text/languages/code.js';
 import { detectLanguage } from '../../src/text/languages/detect.js';
 import { LANGUAGES } from '../../src/text/languages/index.js';
+import { phrasesIn } from '../../src/text/languages/language.js';
 import { wholeMatches } from '../../src/text/search.js';
 import { unitOf } from '../../src/text/units.js';
 
@@ -30,7 +31,7 @@ it.each([
   ['zh', '500 ml', '容量500毫升保温杯'],
   ['zh', '二级', '2级保温'],
   ['ja', '30 cm', '高さ30センチのボトル'],
-  ['nl', '2 kg', 'weegt 2000 g'],
+  ['und', '2 kg', 'weegt 2000 g'],
 ])('%s: "%s" is spelled in "%s"', (language, value, text) => expect(isSpelled(language, value, text)).toBe(true));
 
 it('a character inside a longer Chinese word is not that value', () => {
@@ -45,9 +46,25 @@ it("a language's own yes and no are read", () => {
   expect(truths('en', 'ja')).toEqual([undefined]);
 });
 
-it('every unit that a language spells is a known one', () => {
-  const names = [...LANGUAGES.values()].flatMap(({ units }) => Object.keys(units));
-  expect(names.filter((name) => !unitOf(name.toLowerCase()))).toEqual([]);
+// A new language is checked here with no test of its own.
+describe.each([...LANGUAGES])('the data of %s', (language, { units, numbers, yes, no, hedges }) => {
+  const parser = new Parser({ language });
+
+  it('is under the code that --language gives', () => expect(languageCodeOf(language)).toBe(language));
+
+  it('spells only known units', () =>
+    expect(Object.keys(units).filter((name) => !unitOf(name.toLowerCase()))).toEqual([]));
+
+  it('has its number words in their places', () => {
+    const [seven] = numbers.split(',')[7].trim().split(' ');
+    expect(parser.value(seven).words[0].term.amount).toBe(7);
+  });
+
+  it('reads a yes, a no and a negation', () => {
+    expect([yes, no].map((words) => parser.value(phrasesIn(words)[0]).truth)).toEqual([true, false]);
+    const { words, hedges: found } = parser.parse({ text: `${phrasesIn(hedges.negation.before)[0]} Oddny`, mr: [] });
+    expect(found.isNegated({ from: words.length - 1, to: words.length })).toBe(true);
+  });
 });
 
 it.each([
