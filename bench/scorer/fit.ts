@@ -9,7 +9,7 @@ const VENV = 'bench/scorer/.venv';
 
 /** Writes the examples of corpora whose models are in `out`. */
 export async function writeExamples(
-  folder: string,
+  folder: string | undefined,
   corpora: readonly Corpus[],
   out: string,
   reuse: boolean,
@@ -20,7 +20,7 @@ export async function writeExamples(
     ...Object.keys(WRITTEN).map((name) => ({ name, family: 'written', isListing: false })),
   ];
   await onEachCore(all, ({ name }) =>
-    run(process.execPath, '--import=tsx', 'bench/scorer/write-examples.ts', folder, out, name),
+    run(process.execPath, '--import=tsx', 'bench/scorer/write-examples.ts', out, name, ...(folder ? [folder] : [])),
   );
   const features = FEATURES.map(({ name, direction }) => ({ name, ...direction }));
   writeFileSync(

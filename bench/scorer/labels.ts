@@ -1,6 +1,7 @@
 // The two forms of labels, read as one.
 import { dirname, join } from 'node:path';
-import type { Finding } from '../../src/pair/finding.js';
+import { scoreLabelled } from '../../src/evaluate/score.js';
+import type { CleanedPair, Finding } from '../../src/pair/finding.js';
 import type { LabelledPair } from '../../src/pair/labelled.js';
 import type { Pair } from '../../src/pair/pair.js';
 import { type Corpus, readLines, scoringIn } from './corpora.js';
@@ -33,8 +34,8 @@ export async function labelledPairsOf({ folder, isListing, trainingFile }: Corpu
   }));
 }
 
-/** `scoring` is the eval folder's own, which says whether a value is the labelled one. */
-export function fromTruth(pair: LabelledPair, scoring): Labelled {
+/** `scoring` is the eval folder's own, which says whether a value is the labelled one. Without it, `l2ga evaluate`'s says. */
+export function fromTruth(pair: LabelledPair, scoring?): Labelled {
   const truthOf = (slot: string) => pair.truth.find((truth) => truth.slot === slot);
   return {
     pair,
@@ -50,8 +51,11 @@ export function fromTruth(pair: LabelledPair, scoring): Labelled {
       const addsToListed = change.verdict === 'missing' && pair.mr.some(({ slot }) => slot === change.slot);
       if (addsToListed && truth.verdict !== 'unmentioned') return { grade: 'unscored' };
       if (truth.verdict !== change.verdict) return { grade: 'wrong' };
-      const { repair } = scoring.score([{ ...pair, truth: [truth] }], [{ id: pair.id, findings: [change] }]);
-      return repair.r ? { grade: 'right', due: truth } : { grade: 'wrong' };
+      const [labelled, cleaned] = [[{ ...pair, truth: [truth] }], [{ id: pair.id, findings: [change] } as CleanedPair]];
+      const isRight = scoring
+        ? scoring.score(labelled, cleaned).repair.r
+        : scoreLabelled(labelled, cleaned).repair.recall;
+      return isRight ? { grade: 'right', due: truth } : { grade: 'wrong' };
     },
     dueChanges: pair.truth.filter(({ verdict }) => verdict === 'missing' || verdict === 'contradicted').length,
   };

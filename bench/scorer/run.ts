@@ -1,16 +1,23 @@
 // npm run fit:scorer -- EVAL_FOLDER [--reuse]
 // Fits the scorer that ships with the package, to every labelled corpus in the folder.
+// With --made-up in place of the folder, it fits to the corpora of written.ts alone: enough to try a feature.
 import { parseArgs } from 'node:util';
 import { corporaIn, evalFolderOf, trainModels } from './corpora.js';
 import { fitScorers, writeExamples } from './fit.js';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { out: { type: 'string', default: 'out/quality' }, reuse: { type: 'boolean', default: false } },
+  options: {
+    out: { type: 'string', default: 'out/quality' },
+    reuse: { type: 'boolean', default: false },
+    'made-up': { type: 'boolean', default: false },
+  },
 });
-if (!positionals[0]) throw new Error('Give the folder of the corpora: npm run fit:scorer -- EVAL_FOLDER');
-const folder = evalFolderOf(positionals[0]);
-const corpora = corporaIn(folder);
+if (values['made-up'] === positionals.length > 0)
+  throw new Error('Give either the folder of the corpora or --made-up: npm run fit:scorer -- EVAL_FOLDER');
+const folder = values['made-up'] ? undefined : evalFolderOf(positionals[0]);
+const corpora = folder === undefined ? [] : corporaIn(folder);
 await trainModels(corpora, values.out, values.reuse);
 await writeExamples(folder, corpora, values.out, values.reuse);
 await fitScorers(values.out, [{ path: 'src/clean/scorer/fitted.json' }]);
+if (values['made-up']) console.error('This scorer has seen no real crawl. Fit it on EVAL_FOLDER before you ship it.');

@@ -1,4 +1,4 @@
-// tsx bench/scorer/write-examples.ts EVAL_FOLDER OUT CORPUS
+// tsx bench/scorer/write-examples.ts OUT CORPUS [EVAL_FOLDER]
 // Writes OUT/CORPUS.examples for fit.py: rows of 32-bit floats, with COLUMNS and then the features.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -20,9 +20,9 @@ const [TRAINING_PAIRS, LABELLED_PAIRS] = [700, 600];
 /** A text under this length is cheap to read again, and is edited twice. */
 const SHORT_TEXT = 600;
 
-const [folder, out, name] = process.argv.slice(2);
-const corpus = corporaIn(folder).find((each) => each.name === name);
-const scoring = await scoringIn(folder);
+const [out, name, folder] = process.argv.slice(2);
+const corpus = folder ? corporaIn(folder).find((each) => each.name === name) : undefined;
+const scoring = folder ? await scoringIn(folder) : undefined;
 const written = WRITTEN[name];
 const labelled = written
   ? written(LABELLED_PAIRS, 8).map((pair) => fromTruth(pair, scoring))
