@@ -1,4 +1,4 @@
-// Does a worker's memory stay level over many pairs with many model swaps or with none? docs/retraining.md has the method.
+// Does a worker's memory stay level over many pairs with many model swaps or with none? docs/benchmarks.md has the method.
 import { execFileSync } from 'node:child_process';
 import { readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
