@@ -5,15 +5,13 @@ import { expect, it } from 'vitest';
 const pages = ['README.md', ...readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []))];
 const proseOf = (page: string) => readFileSync(page, 'utf8').replace(/```[^]*?```/g, '');
 
-const linksIn = (page: string) =>
-  [
-    ...proseOf(page)
-      .replace(/`[^`\n]*`/g, '')
-      .matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g),
-  ].map(([, path, anchor]) => ({
+function linksIn(page: string) {
+  const withoutCode = proseOf(page).replace(/(`+).+?\1/g, '');
+  return [...withoutCode.matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].map(([, path, anchor]) => ({
     target: path ? join(dirname(page), path) : page,
     anchor,
   }));
+}
 
 /** As GitHub makes them from the headings. */
 const anchorsIn = (page: string) =>
