@@ -4,6 +4,7 @@ import { L2gaError } from '../util/error.js';
 import type { KafkaClient } from './client.js';
 import { Connections } from './connections.js';
 import { FAILOVER_MS, retryFor } from './errors.js';
+import { membersOf, type GroupMember } from './group-members.js';
 import { consumerAndCluster, type Broker } from './kafkajs-internals.js';
 import { topicFacts, type TopicFacts } from './topic-facts.js';
 
@@ -120,6 +121,10 @@ export class KafkaAdmin {
       const [{ partitions }] = await admin.fetchOffsets({ groupId: group, topics: [topic] });
       return new Map(partitions.filter(({ offset }) => Number(offset) >= 0).map((p) => [p.partition, p.offset]));
     });
+  }
+
+  members(group: string, topic: string): Promise<GroupMember[]> {
+    return this.#ask(async (admin) => membersOf((await admin.describeGroups([group])).groups[0], topic));
   }
 
   /** Throws what joining the group would. It asks as a member that the group has never had, so nothing changes. */

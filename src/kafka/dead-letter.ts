@@ -1,3 +1,4 @@
+import { sourceOfIdentity } from '../pair/pair.js';
 import type { Problem } from './pairs.js';
 import type { Producer } from './producer.js';
 import {
@@ -22,6 +23,7 @@ const CONNECT_TERMS: Record<Problem['stage'], { stage: string; exception: string
 };
 
 const LONGEST_CAUSE = 1000;
+const LONGEST_SOURCE = 200;
 /** How much is kept of a key and a value that the topic can't take whole. */
 const EXCERPT_BYTES = 1000;
 /** Room for a letter that has been cut, with its headers and the longest cause. */
@@ -33,6 +35,8 @@ export interface DeadLetter {
   failedAt: string;
   stage: string;
   cause: string;
+  /** Of the first product that failed. Empty if neither the message nor its key says. */
+  source: string;
   /** The input record as it came, but for its end if `cutFrom` is set. */
   original: KafkaRecord;
   /** The size of a value that was too large for the dead-letter topic. */
@@ -59,6 +63,8 @@ export function deadLetterFor(
     [`${OURS}version`]: [FORMAT_VERSION],
     [`${OURS}timestamp`]: [String(record.timestamp)],
   };
+  const { source } = problems[0];
+  if (source) headers[`${OURS}source`] = [source.slice(0, LONGEST_SOURCE)];
   const place = { topic, partition: record.partition % producer.partitionsOf(topic) };
   // A compacted topic refuses a record that has no key.
   const needsKey = !record.key && producer.isCompacted(topic);
@@ -83,6 +89,7 @@ export function parseDeadLetter(record: KafkaRecord): DeadLetter | undefined {
     failedAt: new Date(record.timestamp).toISOString(),
     stage: terms.find(([, { exception }]) => exception === header(`${CONNECT}exception.class.name`))?.[0] ?? '',
     cause: header(`${CONNECT}exception.message`),
+    source: header(`${OURS}source`) || sourceOfIdentity(key?.toString() ?? ''),
     original: {
       topic: header(`${CONNECT}topic`),
       partition: Number(header(`${CONNECT}partition`)),

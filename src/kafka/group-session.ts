@@ -38,6 +38,8 @@ export interface SessionOptions<T = undefined> {
   onAssign?(partitions: Omit<Position, 'offset'>[], topicIds: TopicIds): Promise<Position[] | void>;
   /** Undefined once it is consuming, otherwise why it is not. */
   onState?(problem: string | undefined): void;
+  /** Called at each join. Anyone who may describe the group can read it: see `KafkaAdmin.members`. */
+  note?: () => string;
   /** By default, a batch's `next` is committed when `onBatch` resolves. */
   commits?: 'after-batch' | 'by-handler';
   /** The most records in a batch. Default 500. */
@@ -83,7 +85,7 @@ export class GroupSession<T> {
     const { group, sessionTimeoutMs = 30_000 } = options;
     this.#heartbeatMs = Math.min(1000, Math.floor(sessionTimeoutMs / 6));
     this.#connections = new Connections(kafka);
-    [this.#consumer, this.#cluster] = consumerAndCluster(this.#connections.kafkajs, {
+    const config = {
       groupId: group,
       sessionTimeout: sessionTimeoutMs,
       rebalanceTimeout: REBALANCE_TIMEOUT_MS,
@@ -93,7 +95,8 @@ export class GroupSession<T> {
       maxBytesPerPartition: 1 << 20,
       maxBytes: 4 << 20,
       retry: { ...RETRY, retries: 5, restartOnFailure: () => Promise.resolve(false) },
-    });
+    };
+    [this.#consumer, this.#cluster] = consumerAndCluster(this.#connections.kafkajs, config, options.note);
     this.#connections.watch(this.#consumer);
   }
 

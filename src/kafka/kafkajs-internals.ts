@@ -64,8 +64,11 @@ export function moduleOf<T>(path: string): { exports: T } {
   return require.cache[require.resolve(`kafkajs/src/${path}`)] as { exports: T };
 }
 
-/** kafkajs keeps a consumer's view of the cluster to itself, but for handing it to an assigner. */
-export function consumerAndCluster(kafka: Kafka, config: ConsumerConfig): [Consumer, Cluster] {
+/**
+ * kafkajs keeps a consumer's view of the cluster to itself, but for handing it to an assigner. The assigner also
+ * writes what a member tells its group on joining, so `note` is added there.
+ */
+export function consumerAndCluster(kafka: Kafka, config: ConsumerConfig, note?: () => string): [Consumer, Cluster] {
   let cluster!: Cluster;
   const consumer = kafka.consumer({
     ...config,
@@ -73,7 +76,11 @@ export function consumerAndCluster(kafka: Kafka, config: ConsumerConfig): [Consu
     partitionAssigners: [
       (context) => {
         cluster = context.cluster;
-        return kafkajs.PartitionAssigners.roundRobin(context);
+        const assigner = kafkajs.PartitionAssigners.roundRobin(context);
+        const { name, version } = assigner;
+        const metadataOf = (topics: string[]): Buffer =>
+          kafkajs.AssignerProtocol.MemberMetadata.encode({ version, topics, userData: Buffer.from(note?.() ?? '') });
+        return { ...assigner, protocol: ({ topics }) => ({ name, metadata: metadataOf(topics) }) };
       },
     ],
   });

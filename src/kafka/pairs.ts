@@ -3,7 +3,7 @@ import { createUnwrapper, DELETED } from '../codec/change-event.js';
 import { createDecoder, decodeRefined, UnreadableFormat, type DecodeOptions } from '../codec/decode-message.js';
 import type { FieldMapping } from '../mapping/field-mapping.js';
 import type { MessageFormat } from '../codec/formats.js';
-import { createMapper } from '../mapping/map-message.js';
+import { MessageMapper } from '../mapping/map-message.js';
 import { L2gaError } from '../util/error.js';
 import type { RefinedRecord } from '../pair/finding.js';
 import { identityOf, type Pair } from '../pair/pair.js';
@@ -28,6 +28,8 @@ export interface InputOptions extends DecodeOptions {
 export interface Problem {
   stage: 'decode' | 'map' | 'clean' | 'write';
   reason: string;
+  /** The product's source, if that could be read. */
+  source?: string;
   /** Set if the message's format is at fault, so that every message like it will fail too. */
   isOfFormat?: true;
 }
@@ -51,7 +53,7 @@ export function createInputReader(options: InputOptions): InputReader {
     ['pair-confluent-1', (bytes) => decodeOwnAvro(unframe(bytes).body)],
   ]);
   const unwrap = createUnwrapper(options.mapping);
-  const map = createMapper(options.mapping);
+  const mapper = new MessageMapper(options.mapping ?? {});
   return async ({ value, headers }) => {
     if (value === null) return { pairs: [], problems: [], isDelete: true };
     try {
@@ -59,12 +61,14 @@ export function createInputReader(options: InputOptions): InputReader {
       if (decodeOwn) return { pairs: [validatePair(await decodeOwn(value))], problems: [] };
       const message = unwrap(await decode(value));
       if (message === DELETED) return { pairs: [], problems: [], isDelete: true };
-      const { pairs, rejections } = map(message);
-      const reasons = rejections.map(({ path, reason }) => (path ? `${path}: ${reason}` : reason));
-      return { pairs, problems: reasons.map((reason) => ({ stage: 'map', reason })) };
+      const { pairs, rejections } = mapper.map(message);
+      const problems = rejections.map(({ path, reason, record }): Problem => {
+        return { stage: 'map', reason: path ? `${path}: ${reason}` : reason, source: mapper.sourceOf(record) };
+      });
+      return { pairs, problems };
     } catch (error) {
       if (!(error instanceof L2gaError) || error.code !== 'bad-record') throw error;
-      const problem: Problem = { stage: 'decode', reason: error.message };
+      const problem: Problem = { stage: 'decode', reason: error.message, source: mapper.sourceOf({}) };
       return { pairs: [], problems: [error instanceof UnreadableFormat ? { ...problem, isOfFormat: true } : problem] };
     }
   };

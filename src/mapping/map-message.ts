@@ -6,7 +6,7 @@ import type { FieldMapping } from './field-mapping.js';
 import { looseName, PRODUCT_LIST_NAMES } from './field-names.js';
 import { isPlaceholder } from './items.js';
 import { fieldsOf, layoutOf, type Layout, type LayoutHints } from './layout.js';
-import { mapRecord } from './map-record.js';
+import { constantOrLabel, mapRecord } from './map-record.js';
 import { valueAt } from './paths.js';
 
 export interface RejectedProduct {
@@ -90,6 +90,15 @@ export class MessageMapper {
     let layout = this.layouts.get(key);
     if (!layout) this.layouts.set(key, (layout = layoutOf(record, this.mapping, this.hints)));
     return layout;
+  }
+
+  /** Of a record that was rejected. Its source may be the part at fault, and is then undefined. */
+  sourceOf(record: unknown): string | undefined {
+    try {
+      return isObject(record) ? constantOrLabel(record, this.layoutOf(record).source) : undefined;
+    } catch {
+      return undefined;
+    }
   }
 
   private pairOf(record: unknown): Pair {

@@ -124,7 +124,7 @@ function textOf(record: Fields, paths: string[]): string {
   return stated.length === 1 ? stated[0] : stated.map((part) => part.trim()).join('\n');
 }
 
-function constantOrLabel(record: Fields, path?: string): string | undefined {
+export function constantOrLabel(record: Fields, path?: string): string | undefined {
   if (path === undefined) return undefined;
   return path.startsWith('=') ? path.slice(1) : labelAt(record, path);
 }

@@ -1,5 +1,6 @@
 import type { KafkaClient } from '../kafka/client.js';
 import { parseDeadLetter, type DeadLetter } from '../kafka/dead-letter.js';
+import { groupOfLetter } from '../kafka/dead-letter-kind.js';
 import type { Topics } from '../kafka/names.js';
 import type { InputReader } from '../kafka/pairs.js';
 import { readTopic } from '../kafka/read-topic.js';
@@ -11,19 +12,22 @@ export interface LetterFilter {
   since?: number;
   /** Words of the cause, in any letter case. */
   cause?: string;
+  /** These two are as `groupOfLetter` gives them. */
+  kind?: string;
+  fromSource?: string;
 }
 
 /** The letters about this pipeline's input topic. Others may share the dead-letter topic. */
 export async function* readDeadLetters(
   kafka: KafkaClient,
   topics: Topics,
-  { since, cause = '' }: LetterFilter,
+  { since, cause = '', kind, fromSource }: LetterFilter,
 ): AsyncGenerator<DeadLetter> {
   for await (const record of readTopic(kafka, topics.deadLetters, { since })) {
     const letter = parseDeadLetter(record);
-    if (letter?.original.topic === topics.input && letter.cause.toLowerCase().includes(cause.toLowerCase())) {
-      yield letter;
-    }
+    if (letter?.original.topic !== topics.input || !letter.cause.toLowerCase().includes(cause.toLowerCase())) continue;
+    const group = groupOfLetter(letter);
+    if ((kind ?? group.kind) === group.kind && (fromSource ?? group.source) === group.source) yield letter;
   }
 }
 

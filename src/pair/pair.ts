@@ -24,6 +24,16 @@ export function identityOf({ source, id }: Pick<Pair, 'source' | 'id'>): string 
   return JSON.stringify([source ?? '', id]);
 }
 
+/** The source in what `identityOf` gave. Empty for any other text. */
+export function sourceOfIdentity(identity: string): string {
+  try {
+    const parts: unknown = JSON.parse(identity);
+    return Array.isArray(parts) && parts.length === 2 && typeof parts[0] === 'string' ? parts[0] : '';
+  } catch {
+    return '';
+  }
+}
+
 /** The id of a pair that came without one. It outlives a change in the order of columns, or in how their names are typed. */
 export function contentId({ text, mr }: Pick<Pair, 'text' | 'mr'>): string {
   const items = mr.map(({ slot, value }) => JSON.stringify([foldSeparators(slot), value]));

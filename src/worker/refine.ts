@@ -31,10 +31,10 @@ export async function refine(
     const { topic, partition, offset } = record;
     const { pairs, problems, isDelete } = inputs[at];
     const outcome: Outcome = { record, results: [], problems: [...problems], isDelete };
-    pairs.forEach(({ id }, index) => {
+    pairs.forEach(({ id, source }, index) => {
       const result = cleaned[next++];
       const origin = pairs.length > 1 ? { topic, partition, offset, index } : { topic, partition, offset };
-      if (isFailure(result)) outcome.problems.push({ stage: 'clean', reason: `pair ${id}: ${result.failure}` });
+      if (isFailure(result)) outcome.problems.push({ stage: 'clean', reason: `pair ${id}: ${result.failure}`, source });
       else outcome.results.push(Object.assign(amend(result), { cleanedAt, origin }));
     });
     return outcome;
@@ -54,12 +54,13 @@ export function recordsFor(
   const outgoing: OutgoingRecord[] = [];
   const unwritable: Problem[] = [];
 
-  function add(key: OutgoingRecord['key'], value: Buffer | null, name: string): boolean {
+  function add(key: OutgoingRecord['key'], value: Buffer | null, name: string, source?: string): boolean {
     // A tombstone has no value to name its origin in.
     const output = { topic, key, value, headers: value ? headers : { ...headers, ...originHeader(record) } };
     const [size, limit] = [sizeOf(output), producer.limitOf(topic)];
     if (size <= limit) outgoing.push(output);
-    else unwritable.push({ stage: 'write', reason: `${name} takes ${size} bytes, and ${topic} allows ${limit}` });
+    else
+      unwritable.push({ stage: 'write', reason: `${name} takes ${size} bytes, and ${topic} allows ${limit}`, source });
     return size <= limit;
   }
 
@@ -68,7 +69,7 @@ export function recordsFor(
   if (isDelete && !record.key) unwritable.push({ stage: 'decode', reason: keyless });
   else if (isDelete) add(record.key, null, 'the tombstone');
   const written = results.filter((result) =>
-    add(record.key ?? identityOf(result), encode(result), `the result for pair ${result.id}`),
+    add(record.key ?? identityOf(result), encode(result), `the result for pair ${result.id}`, result.source),
   );
   const all = [...problems, ...unwritable];
   if (all.length > 0) outgoing.push(deadLetterFor(record, all, deadLetters, producer));

@@ -1,4 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { hostname } from 'node:os';
 import type { CleanOptions } from '../clean/options.js';
 import { createEncoder, type Encoder } from '../codec/encode-message.js';
 import type { MessageFormat } from '../codec/formats.js';
@@ -19,6 +21,7 @@ import type { RefinedRecord } from '../pair/finding.js';
 import { CleaningPool } from '../pool/pool.js';
 import { answerApplier } from '../review/apply.js';
 import type { Reviews } from '../store/reviews.js';
+import { NOTE_INTERVAL_MS, type WorkerNote, type WorkerNotes } from '../store/worker-notes.js';
 import { Delivery, type Guarantee } from './delivery.js';
 import { WorkerMetrics } from './metrics.js';
 import type { ModelSource } from './model-source.js';
@@ -34,7 +37,10 @@ export interface WorkerOptions {
   outputFormat: MessageFormat;
   guarantee: Guarantee;
   models: ModelSource;
+  /** Whether `models` may give another model later. */
+  followsStore: boolean;
   reviews?: Reviews;
+  notes?: WorkerNotes;
   clean: CleanOptions;
   processes: number;
   batchSize: number;
@@ -56,6 +62,7 @@ const REVIEWS_INTERVAL_MS = 1000;
 export class Worker implements Health {
   readonly metrics = new WorkerMetrics(() => this.whyUnready() === undefined);
   readonly registry = this.metrics.registry;
+  readonly #id = randomUUID();
   readonly #stalls: StallWatch;
   readonly #group: string;
   readonly #pool: CleaningPool;
@@ -117,7 +124,7 @@ export class Worker implements Health {
   }
 
   async #work(hasModel: Promise<unknown>): Promise<void> {
-    const { kafka, topics, reviews, guarantee, batchSize, sessionTimeoutMs, log, signal } = this.options;
+    const { kafka, topics, reviews, notes, guarantee, batchSize, sessionTimeoutMs, log, signal } = this.options;
     const encode = await waitOut(kafka, signal, () => this.#setUp());
     if (!encode) return;
     void poll(LAG_INTERVAL_MS, signal, () => this.#measureLag());
@@ -128,6 +135,7 @@ export class Worker implements Health {
     const refreshReviews = async (): Promise<void> => void (await reviews?.refresh().catch(() => {}));
     await refreshReviews();
     if (reviews) void poll(REVIEWS_INTERVAL_MS, signal, refreshReviews);
+    if (notes) void poll(NOTE_INTERVAL_MS, signal, () => notes.write(this.#note()).catch(() => {}));
 
     await consumeGroup(kafka, {
       group: this.#group,
@@ -137,11 +145,17 @@ export class Worker implements Health {
       sessionTimeoutMs,
       signal,
       stalls: this.#stalls,
+      note: () => JSON.stringify(this.#note()),
       onState: (problem) => (this.#problems.group = problem),
       onAssign: (assigned) => this.#delivery.takeOver(assigned.map(({ partition }) => partition)),
       prepare: (batch, unwanted) => this.#prepare(batch, unwanted),
       onBatch: (batch, prepared) => this.#write(batch, prepared, encode),
     });
+  }
+
+  #note(): WorkerNote {
+    const [name, model] = [`${hostname()}:${process.pid}`, this.#pool.loaded?.info.version ?? ''];
+    return { format: 1, name, id: this.#id, model, followsStore: this.options.followsStore, at: Date.now() };
   }
 
   async #setUp(): Promise<Encoder<RefinedRecord>> {

@@ -13,6 +13,8 @@ const filterSettings = {
     placeholder: 'TIME',
   }),
   cause: text('Letters whose cause has these words'),
+  kind: text('Letters whose first cause is of this kind, exactly as the dashboard names it'),
+  fromSource: text('Letters of this source; (none) for those that name none', { placeholder: 'SOURCE' }),
 };
 
 const list = defineCommand({
@@ -59,10 +61,11 @@ const replay = defineCommand({
     const { createInputReader } = await import('../../kafka/pairs.js');
     const { replayDeadLetters } = await import('../../operations/dead-letters.js');
 
-    const { pipeline, since, cause, dryRun } = values;
+    const { pipeline, since, cause, kind, fromSource, dryRun } = values;
     const [topics, readInput] = [topicsOf(values), createInputReader(inputOptionsOf(values))];
     const kafka = kafkaClient(kafkaSettingsOf(values));
-    const counts = await replayDeadLetters(kafka, { pipeline, topics, readInput, since, cause, dryRun });
+    const filter = { since, cause, kind, fromSource };
+    const counts = await replayDeadLetters(kafka, { pipeline, topics, readInput, dryRun, ...filter });
 
     say(`${dryRun ? 'Would replay' : 'Replayed'} ${countOf(counts.sent, 'message')} to ${topics.input}`);
     for (const [outcome, reason] of Object.entries(LEFT_BECAUSE)) {
@@ -85,12 +88,12 @@ function asLine({ failedAt, stage, cause, original: { partition, offset, key } }
   return fields.map((field) => printable(field).replaceAll('\n', ' ')).join('\t');
 }
 
-function asJson({ failedAt, stage, cause, cutFrom, original }: DeadLetter): string {
+function asJson({ failedAt, stage, cause, source, cutFrom, original }: DeadLetter): string {
   const { topic, partition, offset } = original;
   const bytes = (['key', 'value'] as const).map((name): [string, string | null] => {
     const each = original[name];
     return each && !isUtf8(each) ? [`${name}Base64`, each.toString('base64')] : [name, each?.toString() ?? null];
   });
   const origin = { topic, partition, offset };
-  return JSON.stringify({ failedAt, origin, stage, cause, ...Object.fromEntries(bytes), cutFrom });
+  return JSON.stringify({ failedAt, origin, stage, cause, source, ...Object.fromEntries(bytes), cutFrom });
 }

@@ -46,6 +46,7 @@ export const worker = defineCommand({
       const { ModelStore } = await import('../../store/model-store.js');
       const { openRedis } = await import('../../store/redis.js');
       const { Reviews } = await import('../../store/reviews.js');
+      const { WorkerNotes } = await import('../../store/worker-notes.js');
       const { modelFromFile, modelsFromStore } = await import('../../worker/model-source.js');
       const { Worker } = await import('../../worker/worker.js');
 
@@ -67,6 +68,8 @@ export const worker = defineCommand({
         outputFormat: values.outputFormat,
         guarantee: values.delivery,
         models: model ? modelFromFile(model) : modelsFromStore(ModelStore.open(values, redis)),
+        followsStore: !model,
+        notes: redis && new WorkerNotes(redis, pipeline),
         reviews: redis && new Reviews(redis, pipeline),
         clean: cleanOptionsOf(values),
         processes: values.processes ?? Math.min(availableParallelism(), 4),
