@@ -39,6 +39,7 @@ export interface DashboardOptions {
 }
 
 const BACKLOG_MS = 2000;
+const WARM_MS = 10_000;
 
 /** Counts and serves until `signal` aborts. */
 export async function runDashboard(options: DashboardOptions, log: Logger, signal: AbortSignal): Promise<void> {
@@ -49,6 +50,7 @@ export async function runDashboard(options: DashboardOptions, log: Logger, signa
   const redis = await connectRedis(options.redis);
   const store = new CountStore(redis, pipeline);
   const reviews = new Reviews(redis, pipeline);
+  const queries = new Queries(store, reviews);
   const models = ModelStore.open(options, redis);
   const queue = new RetrainQueue(redis, pipeline);
   const stalls = new StallWatch(options.stallTimeout);
@@ -70,7 +72,7 @@ export async function runDashboard(options: DashboardOptions, log: Logger, signa
   const app = createApp({
     page: await buildPage('dashboard'),
     token,
-    queries: new Queries(store, reviews),
+    queries,
     reviews,
     status: () =>
       readStatus({
@@ -94,6 +96,7 @@ export async function runDashboard(options: DashboardOptions, log: Logger, signa
     stopHealth = await serveHealth({ registry, whyUnready, whyDead: () => stalls.whyDead() }, options.health, log);
     log.info({ url }, 'Serving the dashboard');
     void poll(BACKLOG_MS, signal, measureBacklog);
+    void poll(WARM_MS, signal, () => queries.warm().catch(() => {}));
     await follower.run(signal);
   } finally {
     stopHealth?.();

@@ -6,7 +6,8 @@ import { bucketStarts, PERIODS, type Period } from '../../src/dashboard/counts/p
 import { CountStore } from '../../src/dashboard/live/count-store.js';
 import { Counter } from '../../src/dashboard/live/counter.js';
 import { Recorder } from '../../src/dashboard/live/recorder.js';
-import { overviewOf } from '../../src/dashboard/views/overview.js';
+import { overviewOfSums } from '../../src/dashboard/views/overview.js';
+import { sumsOfPacked } from '../../src/dashboard/views/packed-sums.js';
 import type { RefinedRecord } from '../../src/pair/finding.js';
 import { connectRedis } from '../../src/store/redis.js';
 import { testRedis, uniquePipeline } from '../support/services.js';
@@ -27,7 +28,7 @@ const reading = (records: RefinedRecord[], offset = 1) => ({
 async function overview(store: CountStore, period: Period, now = Date.now()) {
   const { step } = PERIODS[period];
   const buckets = await store.buckets((await store.snapshot()).state, step, bucketStarts(period, now));
-  return overviewOf({ axis: 'time', step, buckets }, {});
+  return overviewOfSums({ axis: 'time', step }, sumsOfPacked(buckets, {}), {});
 }
 
 test('counts each origin and model once, in any order and across restarts', async () => {
@@ -35,7 +36,7 @@ test('counts each origin and model once, in any order and across restarts', asyn
     topic: fc.constant('pairs'),
     partition: fc.nat(1),
     offset: fc.constantFrom('0', '7', '8', '8191', '8192', '9000000000'),
-    index: fc.constantFrom(undefined, 1),
+    index: fc.constantFrom(undefined, 1, 2, 3, 4, 8191, 8192, 16_384),
   });
   const delivery = fc.record({ origin, modelVersion: fc.constantFrom('a', 'b') }, { noNullPrototype: true });
   const batches = fc.array(fc.array(delivery, { maxLength: 20 }), { maxLength: 6 });

@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import type { NoiseVerdict } from '../../pair/finding.js';
 import { emptyCell, MEASURES, type Bucket } from '../counts/cells.js';
 import type { Changes } from '../counts/bucket-counts.js';
-import type { Write } from './count-store.js';
+import type { Write } from './count-state.js';
 
-type Contents = Omit<Bucket, 'start'>;
+export type Contents = Omit<Bucket, 'start'>;
 type CellLabels = [source: string, category: string, model: string, slot: string | null];
 type CorrectionLabels = [string, string, string, string, verdict: NoiseVerdict, from: string | null, to: string | null];
 
@@ -20,9 +20,11 @@ export function bucketWrites(key: string, changes: Changes): Write[] {
   return [...writes, ['HSET', key, REVISION, randomUUID()]];
 }
 
-export function decodeBucket(fields: Record<string, string>): Contents {
+/** `fields` has each name, and then its value. */
+export function decodeBucket(fields: string[]): Contents {
   const contents: Contents = { cells: [], corrections: [] };
-  for (const [key, value] of Object.entries(fields)) {
+  for (let at = 0; at < fields.length; at += 2) {
+    const [key, value] = [fields[at], fields[at + 1]];
     if (key === REVISION) continue;
     const labels = JSON.parse(key) as CellLabels | CorrectionLabels;
     if (labels.length === 4) {

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { LRUCache } from 'lru-cache';
 import type { TopicIds } from '../../kafka/consume-group.js';
@@ -6,37 +5,11 @@ import { L2gaError } from '../../util/error.js';
 import type { RefinedRecord } from '../../pair/finding.js';
 import { redisKey } from '../../store/redis.js';
 import type { SampleEntry } from '../counts/sample.js';
-import { noCounts, type Bucket, type Counts } from '../counts/cells.js';
-import { decodeBucket, REVISION } from './bucket-fields.js';
-
-export const COUNTS_FORMAT = 2;
-
-/** The one key that every write replaces, so that a write can be made to depend on it. */
-export interface CountState {
-  format: typeof COUNTS_FORMAT;
-  /** Part of every other key. A rebuild starts a new one, so it never mixes with what it replaces. */
-  generation: string;
-  /** The next offset to read of each partition, by `partitionKey`. */
-  offsets: Record<string, number>;
-  /** The ids of the topics that those offsets are of, by name. Absent until one is known. */
-  topicIds?: Record<string, string>;
-  /** How often a topic has been deleted and made again, so that its offsets began anew. Absent for never. */
-  remakes?: number;
-  /** Of all time, whatever the buckets have forgotten. */
-  total: Counts;
-  unreadable: number;
-  deadLetters: number;
-  /** The earliest `cleanedAt`, in milliseconds. */
-  firstAt: number | null;
-}
-
-export type Write = (string | number)[];
-
-/** A state, and the text that it was read from. */
-export interface Snapshot {
-  state: CountState;
-  text: string;
-}
+import { noCounts } from '../counts/cells.js';
+import { pack, type PackedBucket } from '../counts/packed-bucket.js';
+import { RETENTION } from '../counts/periods.js';
+import { decodeBucket, REVISION, type Contents } from './bucket-fields.js';
+import { COUNTS_FORMAT, emptyState, type CountState, type Snapshot, type Write } from './count-state.js';
 
 // If the client sends this again after a reconnect, the state no longer matches, and nothing is counted twice.
 const COMMIT = `
@@ -45,46 +18,29 @@ const COMMIT = `
   for _, write in ipairs(cjson.decode(ARGV[3])) do redis.call(unpack(write)) end
   return 1`;
 
-export function partitionKey(topic: string, partition: number): string {
-  return `${topic}:${partition}`;
+interface KnownBucket {
+  revision: string;
+  bucket: PackedBucket;
 }
 
-/** Whether `state` lacks something that was there once `reached` had been written. */
-export function isBehind(state: CountState, reached: CountState): boolean {
-  return (
-    state.generation !== reached.generation ||
-    state.remakes !== reached.remakes ||
-    Object.entries(reached.offsets).some(([partition, offset]) => (state.offsets[partition] ?? 0) < offset)
-  );
-}
-
-/** Cells and corrections: a day of full buckets. */
-const DECODED_ROWS = 1_200_000;
-
-function emptyState(): CountState {
-  const generation = randomUUID().slice(0, 8);
-  return {
-    format: COUNTS_FORMAT,
-    generation,
-    offsets: {},
-    total: noCounts(),
-    unreadable: 0,
-    deadLetters: 0,
-    firstAt: null,
-  };
-}
+const EMPTY_BUCKET = pack({ start: 0, cells: [], corrections: [] });
+/** In one request to Redis, so that other clients get their turn. */
+const ENTRIES_AT_ONCE = 2000;
 
 /** The dashboard's keys in Redis. */
 export class CountStore {
   readonly redis: Redis;
   readonly #prefix: string;
   readonly #stateKey: string;
-  /** A page asks for its whole period every few seconds, and only the last bucket has changed. */
-  readonly #decoded = new LRUCache<string, { revision: string; bucket: Bucket }>({
-    max: 1000,
-    maxSize: DECODED_ROWS,
-    sizeCalculation: ({ bucket }) => 1 + bucket.cells.length + bucket.corrections.length,
-  });
+  /**
+   * Every bucket that Redis keeps, by its width. A page asks for its whole period every few seconds, and only the last
+   * bucket has changed. A cache with less room would lose each bucket just before it is needed again.
+   */
+  readonly #packed = new Map(
+    [...RETENTION].map(([step, retention]) => [step, new LRUCache<string, KnownBucket>({ max: retention / step + 2 })]),
+  );
+  /** By id. An entry never changes. */
+  #entries = new Map<string, SampleEntry>();
 
   constructor(redis: Redis, pipeline: string) {
     this.redis = redis;
@@ -145,25 +101,43 @@ export class CountStore {
     }
   }
 
-  async buckets(state: CountState, step: number, starts: number[]): Promise<Bucket[]> {
+  async buckets(state: CountState, step: number, starts: number[]): Promise<PackedBucket[]> {
     const keys = starts.map((start) => this.key(state, 'bucket', step, start));
     const revisions = await Promise.all(keys.map((key) => this.redis.hget(key, REVISION)));
-    const buckets: Bucket[] = [];
+    const cache = this.#packed.get(step)!;
+    const buckets: PackedBucket[] = [];
     // One at a time, so that counting and heartbeats go on between them.
     for (const [index, start] of starts.entries()) {
       const [key, revision] = [keys[index], revisions[index]];
-      let known = this.#decoded.get(key);
+      let known = cache.get(key);
       if (revision && known?.revision !== revision) {
-        known = { revision, bucket: { start, ...decodeBucket(await this.redis.hgetall(key)) } };
-        this.#decoded.set(key, known);
+        known = { revision, bucket: pack({ start, ...(await this.bucketContents(key)) }) };
+        cache.set(key, known);
       }
-      buckets.push(revision && known ? known.bucket : { start, cells: [], corrections: [] });
+      buckets.push(revision && known ? known.bucket : { ...EMPTY_BUCKET, start });
     }
     return buckets;
   }
 
+  async bucketContents(key: string): Promise<Contents> {
+    // As a flat list: making an object with thousands of long keys takes longer than decoding them.
+    return decodeBucket((await this.redis.call('HGETALL', key)) as string[]);
+  }
+
+  /** Callers share the entries, and must not change them. */
   async sampleEntries(state: CountState): Promise<SampleEntry[]> {
-    return (await this.redis.hvals(this.key(state, 'entries'))).map((json) => JSON.parse(json) as SampleEntry);
+    const key = this.key(state, 'entries');
+    const [ids, known] = [await this.redis.hkeys(key), this.#entries];
+    const unknown = ids.filter((id) => !known.has(id));
+    while (unknown.length > 0) {
+      const stored = await this.redis.hmget(key, ...unknown.splice(0, ENTRIES_AT_ONCE));
+      for (const entry of stored.filter((json) => json !== null).map((json) => JSON.parse(json) as SampleEntry)) {
+        known.set(entry.id, entry);
+      }
+    }
+    this.#entries = new Map();
+    for (const id of ids) if (known.has(id)) this.#entries.set(id, known.get(id)!);
+    return [...this.#entries.values()];
   }
 
   /** Leaves out any that has left the sample since its entry was read. */

@@ -6,8 +6,9 @@ import { bucketStart, FINEST_STEP, RETENTION } from '../counts/periods.js';
 import { Sample } from '../counts/sample.js';
 import { addCounts } from '../counts/cells.js';
 import { BucketCounts, type Changes } from '../counts/bucket-counts.js';
-import { bucketWrites, decodeBucket } from './bucket-fields.js';
-import { isBehind, type CountState, type CountStore, type Snapshot, type Write } from './count-store.js';
+import { bucketWrites } from './bucket-fields.js';
+import { isBehind, type CountState, type Snapshot, type Write } from './count-state.js';
+import type { CountStore } from './count-store.js';
 import { firstSights, type Sighting } from './first-sight.js';
 
 /** A stretch of the refined and dead-letter topics. */
@@ -19,6 +20,8 @@ export interface Reading {
   /** The next offset of each partition that was read. */
   offsets: CountState['offsets'];
 }
+
+type Newest = NonNullable<CountState['newest']>;
 
 const SAMPLE_LIMITS = { bytes: 48e6, replaceAfter: 60_000 };
 /** In one write. With more groups than the sample has room for, it would otherwise take every record in turn. */
@@ -63,10 +66,12 @@ export class Counter {
 
     let [sampled, firstAt] = [0, Infinity];
     const finest = new Map<number, BucketCounts>();
+    const newest: Newest = {};
     for (const record of reading.records.filter((each) => firsts.has(each))) {
       // A worker whose clock runs ahead must not hide its records in the future.
       const at = Math.min(Date.parse(record.cleanedAt), now);
       firstAt = Math.min(firstAt, at);
+      keepNewer(newest, record.origin.partition, { at, model: record.modelVersion });
       tallyAt(finest, bucketStart(at, FINEST_STEP)).add(record);
       const sampling = sampled < MOST_SAMPLED ? this.#sampleWrites(record, at) : [];
       sampled += Number(sampling.length > 0);
@@ -80,6 +85,7 @@ export class Counter {
       state.deadLetters += deadLetters.filter((each) => firsts.has(each)).length;
       Object.assign(state.offsets, reading.offsets);
       if (finest.size > 0) state.firstAt = Math.min(state.firstAt ?? firstAt, firstAt);
+      for (const [partition, last] of Object.entries(newest)) keepNewer((state.newest ??= {}), Number(partition), last);
       for (const tally of finest.values()) {
         for (const cell of tally.cells) if (cell.slot === null) addCounts(state.total, cell);
       }
@@ -119,11 +125,15 @@ export class Counter {
 
   async #update(step: number, start: number, added: BucketCounts, lifetime: number): Promise<Write[]> {
     const key = this.#store.key(this.state, 'bucket', step, start);
-    const tally = this.#tallies.get(key) ?? BucketCounts.of(decodeBucket(await this.#store.redis.hgetall(key)));
+    const tally = this.#tallies.get(key) ?? BucketCounts.of(await this.#store.bucketContents(key));
     const changes: Changes = new Map();
     this.#tallies.set(key, tally.merge(added, changes));
     return [...bucketWrites(key, changes), ['PEXPIRE', key, lifetime]];
   }
+}
+
+function keepNewer(newest: Newest, partition: number, record: Newest[number]): void {
+  if (record.at >= (newest[partition]?.at ?? 0)) newest[partition] = record;
 }
 
 function tallyAt(tallies: Map<number, BucketCounts>, start: number): BucketCounts {

@@ -1,5 +1,6 @@
 import type { RefinedRecord } from '../../pair/finding.js';
-import type { CountState, CountStore, Write } from './count-store.js';
+import type { CountState, Write } from './count-state.js';
+import type { CountStore } from './count-store.js';
 
 /** What makes a record distinct. A worker that is killed before it commits writes the same one again. */
 export type Sighting = Pick<RefinedRecord, 'origin' | 'modelVersion'> & { originTopicId?: string };
@@ -16,52 +17,74 @@ export interface FirstSights {
   areTaken(): Promise<boolean>;
 }
 
+/** A key, and a bit of it. */
+interface Place {
+  run: string;
+  bit: number;
+}
+
 /**
  * Which of these have not been counted. Each takes one bit, at its origin's offset. A high-water mark would be smaller,
  * but a worker that wakes from a freeze writes below it.
  */
 export async function firstSights(store: CountStore, state: CountState, sightings: Sighting[]): Promise<FirstSights> {
-  const byKey = new Map<string, Sighting[]>();
-  for (const sighting of sightings) {
-    const key = store.key(state, 'seen', runOf(sighting, state));
-    if (!byKey.get(key)?.push(sighting)) byKey.set(key, [sighting]);
+  const keyOf = (run: string): string => store.key(state, 'seen', run);
+  async function readBitmaps(runs: string[]): Promise<Map<string, Buffer | null>> {
+    const stored = runs.length > 0 ? await store.redis.mgetBuffer(runs.map(keyOf)) : [];
+    return new Map(runs.map((run, index) => [run, stored[index]]));
   }
-  const keys = [...byKey.keys()];
-  const readBitmaps = async (): Promise<Buffer[]> =>
-    (keys.length > 0 ? await store.redis.mgetBuffer(keys) : []).map((stored) =>
-      Buffer.concat([stored ?? Buffer.of()], BITS_A_KEY / 8),
-    );
 
+  const places = sightings.map((sighting) => placesOf(sighting, state));
+  const bitmaps = await readBitmaps([...new Set(places.flat().map(({ run }) => run))]);
   const firsts = new Set<Sighting>();
-  const writes: Write[] = [];
-  /** For each key, the bits that are newly set. */
-  const added = (await readBitmaps()).map((bitmap, index) => {
-    const bits = Buffer.alloc(bitmap.length);
-    for (const sighting of byKey.get(keys[index])!) {
-      const bit = Number(sighting.origin.offset) % BITS_A_KEY;
-      const [byte, mask] = [bit >> 3, 0x80 >> (bit & 7)];
-      if ((bitmap[byte] | bits[byte]) & mask) continue;
-      bits[byte] |= mask;
-      firsts.add(sighting);
-    }
-    return bits;
-  });
-  for (const [index, key] of keys.entries()) {
-    // Adding bits that are not yet set sets them, and 32 go in one step.
-    const words = Array.from({ length: BITS_A_KEY / 32 }, (_, word) => added[index].readUInt32BE(4 * word));
-    const steps = words.flatMap((bits, word) => (bits ? ['INCRBY', 'u32', `#${word}`, bits] : []));
-    writes.push(['BITFIELD', key, ...steps], ['EXPIRE', key, REMEMBERED_SECONDS]);
+  /** For each run, the bits that are newly set. */
+  const added = new Map<string, Buffer>();
+  for (const [index, sighting] of sightings.entries()) {
+    const [{ run, bit }] = places[index];
+    if (isSet(added.get(run), bit) || places[index].some((place) => isSet(bitmaps.get(place.run), place.bit))) continue;
+    if (!added.has(run)) added.set(run, Buffer.alloc(BITS_A_KEY / 8));
+    added.get(run)![bit >> 3] |= 0x80 >> (bit & 7);
+    firsts.add(sighting);
   }
+
+  const writes = [...added].flatMap(([run, bits]): Write[] => {
+    // Adding bits that are not yet set sets them, and 32 go in one step.
+    const words = Array.from({ length: BITS_A_KEY / 32 }, (_, word) => bits.readUInt32BE(4 * word));
+    const steps = words.flatMap((value, word) => (value ? ['INCRBY', 'u32', `#${word}`, value] : []));
+    // The last word is named first, so that Redis gives the key its size once, with no room to grow.
+    const whole = bitmaps.get(run) ? [] : ['INCRBY', 'u32', `#${words.length - 1}`, 0];
+    return [
+      ['BITFIELD', keyOf(run), ...whole, ...steps],
+      ['EXPIRE', keyOf(run), REMEMBERED_SECONDS],
+    ];
+  });
   const areTaken = async (): Promise<boolean> =>
-    (await readBitmaps()).some((bitmap, index) => bitmap.some((byte, at) => byte & added[index][at]));
+    [...(await readBitmaps([...added.keys()]))].some(([run, now]) =>
+      now?.some((byte, at) => byte & added.get(run)![at]),
+    );
   return { firsts, writes, areTaken };
 }
 
-/** Names the sightings that share a key. */
-function runOf({ origin, modelVersion, originTopicId }: Sighting, { remakes }: CountState): string {
-  const { topic, partition, offset, index } = origin;
-  const run = [topic, partition, index ?? 0, modelVersion, Math.floor(Number(offset) / BITS_A_KEY)];
+function isSet(bitmap: Buffer | null | undefined, bit: number): boolean {
+  return ((bitmap?.[bit >> 3] ?? 0) & (0x80 >> (bit & 7))) !== 0;
+}
+
+/**
+ * Where a sighting's bit is written, and then any other place that may hold it.
+ *
+ * A key is a tile of offsets by indexes: 8,192 offsets of index 0 or of index 1, 4,096 of indexes 2 to 3, 2,048 of
+ * 4 to 7, and so on. So a message of n pairs touches about log2(n) keys. Format 1 had a key for each index.
+ */
+function placesOf({ origin, modelVersion, originTopicId }: Sighting, { remakes }: CountState): Place[] {
+  const { topic, partition } = origin;
+  const [offset, index] = [Number(origin.offset), origin.index ?? 0];
   // A topic that is made again uses the same offsets for other records.
-  if (originTopicId || remakes) run.push(originTopicId ?? '', remakes ?? 0);
-  return JSON.stringify(run);
+  const incarnation = originTopicId || remakes ? [originTopicId ?? '', remakes ?? 0] : [];
+  const placeIn = (width: number): Place => {
+    const [offsets, first] = [BITS_A_KEY / width, index - (index % width)];
+    const indexes = width === 1 ? index : `${first}-${first + width - 1}`;
+    const run = [topic, partition, indexes, modelVersion, Math.floor(offset / offsets), ...incarnation];
+    return { run: JSON.stringify(run), bit: (offset % offsets) * width + (index % width) };
+  };
+  return index < 2 ? [placeIn(1)] : [placeIn(Math.min(2 ** (31 - Math.clz32(index)), BITS_A_KEY)), placeIn(1)];
 }

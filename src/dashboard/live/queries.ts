@@ -7,8 +7,10 @@ import { bucketStarts, defaultPeriod, PERIODS, type Period } from '../counts/per
 import type { SampleEntry } from '../counts/sample.js';
 import { answersShown, examplesOf, selectEntries, type Examples, type ShownPair } from '../views/examples.js';
 import type { Filter } from '../views/filter.js';
-import { overviewOf, type Overview } from '../views/overview.js';
-import type { CountState, CountStore } from './count-store.js';
+import { overviewOfSums, type Overview } from '../views/overview.js';
+import { sumsOfPacked } from '../views/packed-sums.js';
+import type { CountState } from './count-state.js';
+import type { CountStore } from './count-store.js';
 
 /** The page's views of what is in Redis. */
 export class Queries {
@@ -25,7 +27,16 @@ export class Queries {
     const period = periodOf(filter, state);
     const { step } = PERIODS[period];
     const buckets = await this.#store.buckets(state, step, bucketStarts(period, Date.now()));
-    return overviewOf({ axis: 'time', step, period, buckets }, filter);
+    return overviewOfSums({ axis: 'time', step, period }, sumsOfPacked(buckets, filter), filter);
+  }
+
+  /** Reads ahead all that a view could ask for, so that none waits for more than what has changed since. */
+  async warm(): Promise<void> {
+    const { state } = await this.#store.snapshot();
+    await this.#store.sampleEntries(state);
+    for (const [period, { step }] of Object.entries(PERIODS)) {
+      await this.#store.buckets(state, step, bucketStarts(period as Period, Date.now()).slice(0, -1));
+    }
   }
 
   async examples(filter: Filter, page: number): Promise<Examples> {

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { L2gaError } from '../../util/error.js';
 import { explainRedis } from '../../store/redis.js';
-import { isBehind, type CountState, type CountStore } from './count-store.js';
+import { isBehind, type CountState } from './count-state.js';
+import type { CountStore } from './count-store.js';
 import { Counter, type Reading } from './counter.js';
 
 /** Readings that come this close together share one write. */

@@ -3,6 +3,8 @@ import type { ModelIndex } from '../../store/model-index.js';
 import type { RetrainRun } from '../../store/retrain-queue.js';
 import { bucketStarts, FINEST_STEP } from '../counts/periods.js';
 import type { Counts } from '../counts/cells.js';
+import { sumsOfPacked } from '../views/packed-sums.js';
+import { totalOf } from '../views/shift.js';
 import type { CountStore } from './count-store.js';
 
 /** Messages, by the topics' offsets. */
@@ -55,8 +57,7 @@ export async function readStatus({ pipeline, problem, store, backlog, ...read }:
     attempt(read.models()),
     attempt(read.runs()),
   ]);
-  const cells = lastMinute.flatMap((bucket) => bucket.cells).filter(({ slot }) => slot === null);
-  const pairsPerSecond = cells.reduce((sum, { pairs }) => sum + pairs, 0) / 60;
+  const pairsPerSecond = totalOf(sumsOfPacked(lastMinute, {}).points).pairs / 60;
   const { total, unreadable, deadLetters } = state;
   return { pipeline, problem, total, unreadable, deadLetters, pairsPerSecond, backlog, models, runs };
 }

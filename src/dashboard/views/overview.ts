@@ -39,13 +39,33 @@ export interface Overview extends Omit<Timeline, 'buckets'> {
 
 const MOST_RANKED = 200;
 
+/** What an overview needs of a timeline's buckets, under one filter. */
+export interface Sums {
+  points: Point[];
+  /** Of each bucket, whatever the filter. */
+  models: ModelChange[];
+  crowded: boolean;
+  /** These two may pool the buckets, as long as the corrections, and that ranking across `since`, stay the same. */
+  corrections(): Bucket[];
+  cellsFor(dimension: Dimension, filter: Filter, since?: number): Bucket[];
+}
+
 export function overviewOf({ buckets, ...timeline }: Timeline, filter: Filter): Overview {
   const points = buckets.map(({ start, cells }): Point => {
     const selected = cells.filter((cell) => isSelected(cell, filter));
     return { start, counts: selected.length > 0 ? selected.reduce<Counts>(addCounts, noCounts()) : null };
   });
+  const models = buckets.map(({ start, cells }) => ({ start, models: [...new Set(cells.map(({ model }) => model))] }));
+  const crowded = buckets.some(({ cells }) => cells.some(({ category }) => category === OTHER));
+  const all = (): Bucket[] => buckets;
+  return overviewOfSums(timeline, { points, models, crowded, corrections: all, cellsFor: all }, filter);
+}
+
+export function overviewOfSums(timeline: Omit<Timeline, 'buckets'>, sums: Sums, filter: Filter): Overview {
+  const { points } = sums;
   const shift = findShift(points, filter.since ? Number(filter.since) : undefined);
-  const ranking = (dimension: Dimension): Ranked[] => shorten(rank(buckets, dimension, filter, shift));
+  const ranking = (dimension: Dimension): Ranked[] =>
+    shorten(rank(sums.cellsFor(dimension, filter, shift?.since), dimension, filter, shift));
   const rankings = {
     source: ranking('source'),
     category: ranking('category'),
@@ -56,12 +76,12 @@ export function overviewOf({ buckets, ...timeline }: Timeline, filter: Filter): 
     ...timeline,
     total: totalOf(points),
     points,
-    modelChanges: modelChangesOf(buckets),
+    modelChanges: modelChangesOf(sums.models),
     shift,
-    suspect: shift?.notable ? suspectOf(buckets, filter, shift, rankings.source) : null,
+    suspect: shift?.notable ? suspectOf(sums, filter, shift, rankings.source) : null,
     rankings,
-    corrections: commonestCorrections(buckets, filter),
-    crowded: buckets.some(({ cells }) => cells.some(({ category }) => category === OTHER)),
+    corrections: commonestCorrections(sums.corrections(), filter),
+    crowded: sums.crowded,
   };
 }
 
@@ -71,18 +91,18 @@ function shorten(ranked: Ranked[]): Ranked[] {
   return ranked.filter((row, place) => place < MOST_RANKED || moved.has(row));
 }
 
-function modelChangesOf(buckets: Bucket[]): ModelChange[] {
-  const filled = buckets
-    .filter(({ cells }) => cells.length > 0)
-    .map(({ start, cells }) => ({ start, models: new Set(cells.map(({ model }) => model)) }));
+/** From the models of each bucket, those that were not in the bucket before. */
+export function modelChangesOf(buckets: ModelChange[]): ModelChange[] {
+  const filled = buckets.filter(({ models }) => models.length > 0);
   return filled.flatMap(({ start, models }, index) => {
-    const isNew = (model: string): boolean => (index === 0 ? models.size > 1 : !filled[index - 1].models.has(model));
-    const arrived = [...models].filter((model) => model !== OTHER && isNew(model));
+    const isNew = (model: string): boolean =>
+      index === 0 ? models.length > 1 : !filled[index - 1].models.includes(model);
+    const arrived = models.filter((model) => model !== OTHER && isNew(model));
     return arrived.length > 0 ? [{ start, models: arrived }] : [];
   });
 }
 
-function suspectOf(buckets: Bucket[], filter: Filter, shift: Shift, sources: Ranked[]): Suspect | null {
+function suspectOf(sums: Sums, filter: Filter, shift: Shift, sources: Ranked[]): Suspect | null {
   const direction = Math.sign(shift.after.noisy / shift.after.pairs - shift.before.noisy / shift.before.pairs);
   const movers = (ranked: Ranked[], chosen?: string): Ranked[] =>
     ranked
@@ -93,7 +113,8 @@ function suspectOf(buckets: Bucket[], filter: Filter, shift: Shift, sources: Ran
   if (moved.length === 0) return null;
   const source = moved[0].name;
   const share = moved[0].excess / moved.reduce((sum, { excess }) => sum + excess, 0);
-  const slots = rank(buckets, 'slot', { ...filter, source }, shift);
+  const ofSource = { ...filter, source };
+  const slots = rank(sums.cellsFor('slot', ofSource, shift.since), 'slot', ofSource, shift);
   const mover = movers(slots, filter.slot).at(0);
   // If the source is new, or only sends more, no slot of it has moved, and its noisiest is the one to look at.
   const noisiest = slots.toSorted((a, b) => b.total.noisy - a.total.noisy).at(0);

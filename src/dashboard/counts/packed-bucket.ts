@@ -1,0 +1,77 @@
+// A bucket as columns of small integers. A day of a large pipeline has a million cells: as objects they would take
+// 200 bytes each, and too long to add up for a page.
+import { MEASURES, type Bucket, type Cell, type Counts } from './cells.js';
+
+type Column = Uint8Array | Uint16Array | Uint32Array | Float64Array;
+
+/** Row `n` has the label `names[ids[n]]`. */
+export interface LabelColumn {
+  names: (string | null)[];
+  ids: Column;
+}
+
+const LABELS = ['source', 'category', 'model', 'slot'] as const;
+export type Labels = Pick<Cell, (typeof LABELS)[number]>;
+export type LabelColumns = Record<keyof Labels, LabelColumn>;
+
+export interface PackedBucket {
+  start: number;
+  cells: LabelColumns & { counts: Record<keyof Counts, Column> };
+  /** Each of `changes` is the JSON of `[slot, verdict, from, to]`. */
+  corrections: LabelColumns & { changes: string[]; counts: Column };
+}
+
+export function pack({ start, cells, corrections }: Bucket): PackedBucket {
+  const counts = MEASURES.map((measure) => [measure, columnOf(cells.map((cell) => cell[measure]))]);
+  return {
+    start,
+    cells: { ...labelColumnsOf(cells), counts: Object.fromEntries(counts) as Record<keyof Counts, Column> },
+    corrections: {
+      ...labelColumnsOf(corrections),
+      changes: corrections.map(({ slot, verdict, from, to }) => JSON.stringify([slot, verdict, from, to])),
+      counts: columnOf(corrections.map(({ count }) => count)),
+    },
+  };
+}
+
+/** The rows that have each of the labels that is given. */
+export function rowsWith(table: LabelColumns, wanted: Partial<Labels>): number[] {
+  let rows: number[] | undefined;
+  for (const label of LABELS) {
+    if (wanted[label] === undefined) continue;
+    const { names, ids } = table[label];
+    const id = names.indexOf(wanted[label]);
+    if (id < 0) return [];
+    if (rows) {
+      rows = rows.filter((row) => ids[row] === id);
+      continue;
+    }
+    rows = [];
+    for (let row = ids.indexOf(id); row >= 0; row = ids.indexOf(id, row + 1)) rows.push(row);
+  }
+  if (rows) return rows;
+  rows = new Array<number>(table.slot.ids.length);
+  for (let row = 0; row < rows.length; row++) rows[row] = row;
+  return rows;
+}
+
+export function labelsAt(table: LabelColumns, row: number): Labels {
+  const [source, category, model, slot] = LABELS.map((label) => table[label].names[table[label].ids[row]]);
+  return { source: source!, category: category!, model: model!, slot };
+}
+
+function labelColumnsOf(rows: Labels[]): LabelColumns {
+  const [source, category, model, slot] = LABELS.map((label): LabelColumn => {
+    const known = new Map<string | null, number>();
+    const ids = rows.map((row) => known.get(row[label]) ?? known.set(row[label], known.size).size - 1);
+    return { names: [...known.keys()], ids: columnOf(ids) };
+  });
+  return { source, category, model, slot };
+}
+
+function columnOf(values: number[]): Column {
+  const most = values.reduce((a, b) => Math.max(a, b), 0);
+  if (most < 2 ** 8) return new Uint8Array(values);
+  if (most < 2 ** 16) return new Uint16Array(values);
+  return most < 2 ** 32 ? new Uint32Array(values) : new Float64Array(values);
+}
