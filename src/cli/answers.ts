@@ -2,7 +2,7 @@ import { readAnswers } from '../files/read-answers.js';
 import type { CleanedPair } from '../pair/finding.js';
 import { AnswerBook } from '../review/answer-book.js';
 import { answerApplier, type ApplySettings } from '../review/apply.js';
-import { Fates } from '../review/fates.js';
+import { AnswerEffects } from '../review/answer-effects.js';
 import { say } from './terminal.js';
 
 /** Undefined without `--reviews`. */
@@ -18,6 +18,9 @@ export interface Amending {
 }
 
 export function amendingBy(book: AnswerBook, settings: ApplySettings): Amending {
-  const fates = new Fates(book);
-  return { amend: answerApplier(book, { ...settings, onFate: fates.onFate }), report: () => say(fates.summary()) };
+  const effects = new AnswerEffects(book);
+  return {
+    amend: answerApplier(book, { ...settings, onEffect: effects.onEffect }),
+    report: () => say(effects.summary()),
+  };
 }

@@ -51,7 +51,7 @@ export async function cleanFiles(paths: string[], values: CleanValues, flags: Fl
   const { amend, report } = book ? amendingBy(book, { options, model: info }) : {};
   const progress = startProgress('Cleaning');
   try {
-    // Training has already read the files, and said all that there is to say of them.
+    // Training has already read the files, and reported their layout and bad records.
     const isSecondReading = values.model === undefined;
     if (backend.notice && !isSecondReading) say(backend.notice);
     let read = 0;
@@ -63,7 +63,7 @@ export async function cleanFiles(paths: string[], values: CleanValues, flags: Fl
       onRecord: names.onRecord,
       onRead: (bytes) => (read += bytes),
     });
-    // Reading runs ahead of cleaning.
+    // Reading runs ahead of cleaning, so stop at 99% until the last pair is written.
     const onProgress = (pairs: number): void =>
       progress.update(countOf(pairs, 'pair'), Math.min(0.99, read / total) || undefined);
     const leftAlone = new LeftAloneLog();
@@ -81,4 +81,3 @@ export async function cleanFiles(paths: string[], values: CleanValues, flags: Fl
     await pool.close();
   }
 }
-

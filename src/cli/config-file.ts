@@ -8,7 +8,7 @@ export type Config = Map<string, unknown>;
 
 /**
  * The settings that a YAML or JSON file gives one command: its top-level keys, and over them the section named after
- * the command. A key that no command knows is a slip of the pen, and is refused.
+ * the command. A key that no command knows is probably a typo, and is refused.
  */
 export async function readConfig(path: string, name: string, commands: Map<string, Command>): Promise<Config> {
   const shared: Config = new Map();

@@ -68,7 +68,7 @@ export async function openInput(paths: string[], values: ReviewValues, rejects: 
     ...{ model: info, correctedName, writesBack },
     async propose(out, options) {
       const names = nameCheckFor(values, reading);
-      // Training has already read the files, and said all that there is to say of them.
+      // Training has already read the files, and reported their layout and bad records.
       const read = { ...(values.model === undefined ? QUIET : listeners), onRecord: names.onRecord };
       await clean(options, read, { out, writeBack: false, onReject: rejects.onReject });
       names.warnings(info.slots.map(({ slot }) => slot)).forEach(say);

@@ -5,11 +5,11 @@ import { isOurs } from '../model/methods.js';
 import { withTeaching } from '../model/teaching.js';
 import type { Model } from '../model/types.js';
 import type { AnswerBook } from '../review/answer-book.js';
-import { namedLines } from '../review/fates.js';
+import { namedLines } from '../review/answer-effects.js';
 import { learnFromAnswers } from '../review/teach.js';
 import { countOf } from './terminal.js';
 
-/** The model's file once it has learned from the answers, and what to say of that. `paths` are read again. */
+/** The model's file once it has learned from the answers, and a summary for the terminal. `paths` are read again. */
 export async function teachOnFiles(
   model: Model,
   book: AnswerBook,

@@ -41,7 +41,7 @@ export async function* avroRecords({ head, chunks }: PeekableBytes): AsyncGenera
   const codec = meta.get('avro.codec') ?? 'null';
   const decompress = CODECS.get(codec);
   if (!decompress) throw unreadable(`its codec is ${codec}; use one of ${[...CODECS.keys()].join(', ')}`);
-  // A block is laid out as an array is, but for the zero that ends one.
+  // A block is laid out as an array is, without the zero that ends an array.
   const records = compileSchema(`{"type": "array", "items": ${meta.get('avro.schema')}}`);
 
   let read = 0;

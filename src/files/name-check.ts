@@ -1,4 +1,4 @@
-// A name in a flag or the config file that matches nothing is most often a slip, and would otherwise do nothing unseen.
+// A name in a flag or the config file that matches nothing is usually a typo, and would otherwise be ignored in silence.
 import type { CleanOptions } from '../clean/options.js';
 import type { FieldMapping } from '../mapping/field-mapping.js';
 import { looseName } from '../mapping/field-names.js';

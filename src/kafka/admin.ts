@@ -16,7 +16,7 @@ export interface TopicInfo {
   keepsGzip: boolean;
   /** Whether it keeps only the latest record of each key, and so refuses a record that has none. */
   isCompacted: boolean;
-  /** The fewest that any partition has, and has in sync. */
+  /** The fewest replicas that any partition has, and the fewest in sync. */
   replicas: { all: number; inSync: number };
   /** A write fails while fewer are in sync. */
   minInSync: number;

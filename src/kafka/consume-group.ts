@@ -69,7 +69,7 @@ export async function consumeGroup<T = undefined>(kafka: KafkaClient, options: G
     session?.abandon();
   }
 
-  // It outlasts `signal`, since a stuck batch would also hold up the stop.
+  // Keep watching for stalls after `signal` aborts: a stuck batch would block the shutdown too.
   const consumed = new AbortController();
   async function watchProgress(watch: StallWatch): Promise<void> {
     const intervalMs = watch.timeoutMs / CHECKS_IN_A_TIMEOUT;

@@ -74,7 +74,7 @@ export class NewestCrawls {
     const rivals = namesOf(occurrence, pair).rivals.map((name) => this.newest.get(name));
     const newer = rivals.filter((rival): rival is Crawl => !!rival && isNewer(rival, own));
     if (newer.some((rival) => !isSameMessage(rival, own))) return 'superseded';
-    // Under a key, the same message may have come again for the sake of another of its pairs.
+    // A message with several products may have been resent for one of the others. That does not supersede this one.
     return rivals[0] && newer.includes(rivals[0]) ? 'repeated' : 'newest';
   }
 }

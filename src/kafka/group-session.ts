@@ -59,7 +59,7 @@ interface Begun<T> {
 const REBALANCE_TIMEOUT_MS = 5 * 60_000;
 const PARTITIONS_AT_ONCE = 8;
 
-/** One stay in a consumer group, up to the first failure. kafkajs's own restarts are off, as they can hide one. */
+/** One membership of a consumer group, from joining up to the first failure. kafkajs's own restarts are off, as they can hide one. */
 export class GroupSession<T> {
   /** Whether it finished a batch or stayed up a good while, which shows that an earlier failure has passed. */
   hasWorked = false;
@@ -186,13 +186,13 @@ export class GroupSession<T> {
 
   /** A heartbeat's error is not passed on: kafkajs sends one more after this returns, and rejoins if that fails. */
   async #handle(payload: EachBatchPayload): Promise<void> {
-    const standing = (): Promise<'member' | 'rebalancing' | 'lost'> =>
+    const membership = (): Promise<'member' | 'rebalancing' | 'lost'> =>
       payload.heartbeat().then(
         () => 'member',
         (error: { type?: string }) => (error.type === 'REBALANCE_IN_PROGRESS' ? 'rebalancing' : 'lost'),
       );
     // kafkajs sends no heartbeat while a handler runs.
-    const pulse = setInterval(() => (this.#failure ? clearInterval(pulse) : void standing()), this.#heartbeatMs);
+    const pulse = setInterval(() => (this.#failure ? clearInterval(pulse) : void membership()), this.#heartbeatMs);
     const { topic, partition, messages } = payload.batch;
     let current = messages[0].offset;
     try {
@@ -200,7 +200,7 @@ export class GroupSession<T> {
       await assigned;
       const { batchSize = 500 } = this.options;
       const begun: Begun<T>[] = [];
-      let mayBegin = (await standing()) === 'member' && !payload.isStale();
+      let mayBegin = (await membership()) === 'member' && !payload.isStale();
       for (let taken = 0; ;) {
         for (; mayBegin && !this.#isOver && begun.length < 2 && taken < messages.length; taken += batchSize) {
           begun.push(this.#begin(topic, partition, messages.slice(taken, taken + batchSize)));
@@ -211,7 +211,7 @@ export class GroupSession<T> {
         const prepared = await oldest.prepared;
         await this.#checkTopic(topic);
         // A process that was frozen learns here that its partitions have gone to another, before it writes.
-        const now = await standing();
+        const now = await membership();
         if (now === 'lost' || assigned !== this.#assigned || this.#failure) return;
         mayBegin &&= now === 'member';
         await this.#finish(payload, oldest, prepared);
@@ -229,7 +229,7 @@ export class GroupSession<T> {
     const records = messages.filter(({ isVoid }) => !isVoid).map((each) => recordOf(topic, partition, each));
     const batch = { topic, topicId: this.#topicIds.get(topic), partition, records, next: offsetAfter(last) };
     const prepared = this.options.prepare?.(batch, this.#ending.signal) ?? Promise.resolve(undefined as T);
-    // Its turn may never come.
+    // If the session ends first, nothing awaits this promise, and its rejection would be unhandled.
     prepared.catch(() => {});
     return { batch, first, last, prepared };
   }

@@ -226,7 +226,7 @@ const REPAIRS = {
 
 let undos: Map<string, Undo> | undefined;
 
-/** Makes the repairs, once, and gives each one's undoing by its name. Throws on a kafkajs that they were not made for. */
+/** Makes the repairs, once, and returns, by name, a function that undoes each. Throws on a kafkajs that they were not made for. */
 export function repairKafkajs(): ReadonlyMap<string, Undo> {
   if (undos) return undos;
   checkKafkajsVersion();

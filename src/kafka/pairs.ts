@@ -24,7 +24,7 @@ export interface InputOptions extends DecodeOptions {
   mapping?: FieldMapping;
 }
 
-/** Why a message, or a product in it, came to nothing. */
+/** Why a message, or a product in it, gave no pair. */
 export interface Problem {
   stage: 'decode' | 'map' | 'clean' | 'write';
   reason: string;

@@ -59,7 +59,7 @@ export class StallWatch {
     this.#marks = new Map(
       waiting.map((each) => {
         const kept = isBusy || hasMoved(each) ? undefined : last.get(keyOf(each));
-        // A restart may bring other partitions, which prove nothing until they move.
+        // A restart may assign other partitions. They count as stalled too, until their offsets move.
         const hasStalled = kept?.hasStalled ?? (this.#stallsInARow > 0 && !last.has(keyOf(each)) && !isBusy);
         return [keyOf(each), { committed: each.committed, high: each.high, since: kept?.since ?? now, hasStalled }];
       }),

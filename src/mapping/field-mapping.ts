@@ -1,4 +1,4 @@
-/** Where a record keeps each part of a pair. A field is a column or a dotted path. What is left out is found unasked. */
+/** Where a record keeps each part of a pair. A field is a column or a dotted path. A part that is not given is detected from the field names. */
 export interface FieldMapping {
   /** Joined with line breaks. */
   text?: string[];

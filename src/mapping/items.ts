@@ -104,7 +104,7 @@ function itemsOfObject(object: Record<string, unknown>, place: FieldContext): It
   if (isNote || 'slot' in object) {
     throw badRecord(`an item of ${place.path} needs a slot that is a string, and a value: ${excerptOf(object)}`);
   }
-  // A thing stands for its name: `"brand": { "@type": "Brand", "name": "Acme", "url": "..." }`.
+  // A schema.org Thing is read as its name: `"brand": { "@type": "Brand", "name": "Acme", "url": "..." }`.
   const isThing = '@type' in object || looseKeys.every((key) => ['name', 'id', 'url', 'slug'].includes(key));
   if (place.slot !== '' && isThing && name !== undefined) return itemsOf(name, within(place, nameKey, false));
 

@@ -114,7 +114,7 @@ const akeneo: KnownLayout = {
     const localesOf = (some: string[]): string[] => some.flatMap((name) => LOCALISED.exec(name)?.[2] ?? []);
     const locales = localesOf(names);
     const chosen = localesOf(text)[0] ?? locales.find((each) => each.startsWith('en_')) ?? locales[0];
-    // Of an attribute's channels, likewise one.
+    // An attribute may also repeat for each channel. Keep the one that `--text` names, or else the first.
     const seen = new Set(text.map((name) => LOCALISED.exec(name)?.[1]));
     return names.map((name) => {
       const [, attribute, locale, unit = ''] = LOCALISED.exec(name) ?? [];

@@ -15,14 +15,15 @@ import { isRetyped } from './retyped.js';
  * What became of an answer. `restored`: it accepts a change that the model no longer proposes, which was made all the
  * same. `moot`: there is nothing left for it to do. `kept`: it accepts a drop, and policy `catalog` drops nothing.
  */
-export type Fate = 'accepted' | 'corrected' | 'rejected' | 'restored' | 'moot' | 'outranked' | 'conflict' | 'kept';
+export type AnswerEffect =
+  'accepted' | 'corrected' | 'rejected' | 'restored' | 'moot' | 'outranked' | 'conflict' | 'kept';
 
 export interface ApplySettings {
   /** What the pairs were cleaned with. */
   options?: CleanOptions;
   model?: Pick<ModelInfo, 'slots' | 'settings'>;
   /** An answer that is never named here matches nothing. */
-  onFate?: (answer: Answer, fate: Fate, pair: CleanedPair) => void;
+  onEffect?: (answer: Answer, effect: AnswerEffect, pair: CleanedPair) => void;
 }
 
 /** Equal for two names of one slot, under a model's aliases. */
@@ -37,7 +38,7 @@ export function answerApplier(
   book: AnswerBook,
   settings: ApplySettings = {},
 ): <T extends CleanedPair>(cleaned: T) => T {
-  const { options = {}, model, onFate } = settings;
+  const { options = {}, model, onEffect } = settings;
   const keyOf = slotKeyUnder(model);
   const slots = new Map(model?.slots.map((report) => [keyOf(report.slot), report]));
 
@@ -51,7 +52,7 @@ export function answerApplier(
     // A cell that was typed by hand may name a slot that doesn't exist.
     const hasPlace = isAddition ? !answer.mayBeEdited || slots.has(keyOf(answer.slot)) : item >= 0;
 
-    if (isDone || (hasPlace && answer.decision !== 'accepted')) return onFate?.(answer, 'moot', pair);
+    if (isDone || (hasPlace && answer.decision !== 'accepted')) return onEffect?.(answer, 'moot', pair);
     if (!hasPlace || !textStillBears(answer, pair.text)) return;
     const isTwin = ([other]: Answer[]): boolean =>
       other?.verdict === 'missing' &&
@@ -83,7 +84,7 @@ export function answerApplier(
     const decided = proposed.map((finding, index): Finding => {
       const answers = given.filter((answer) => answersTo[index].includes(answer));
       const outcome = decide(answers);
-      // A lock is a person's word on every change to its slot, so only a person's answer outranks it.
+      // A person set the lock, so a language model's answer can't override it.
       const isOutranked = isLocked(finding) && (!outcome || outcome.answers[0].languageModel !== undefined);
       const result =
         outcome && !isOutranked
@@ -91,7 +92,7 @@ export function answerApplier(
           : finding;
       for (const answer of answers) {
         const counts = !isOutranked && outcome!.answers.includes(answer);
-        onFate?.(answer, counts ? fateOf(outcome!, result, unmatched.includes(answer)) : 'outranked', cleaned);
+        onEffect?.(answer, counts ? effectOf(outcome!, result, unmatched.includes(answer)) : 'outranked', cleaned);
       }
       return isOutranked ? heldBack(finding, REASONS.locked) : result;
     });
@@ -155,7 +156,7 @@ function evidenceIn(text: string, words: string | undefined): Evidence[] {
   return [{ start, end: start + [...words].length, text: words }];
 }
 
-function fateOf({ kind }: Outcome, { applied, reason }: Finding, isRestored: boolean): Fate {
+function effectOf({ kind }: Outcome, { applied, reason }: Finding, isRestored: boolean): AnswerEffect {
   if (kind !== 'accepted') return kind;
   if (!applied) return 'kept';
   return isRestored ? 'restored' : reason === REASONS.corrected ? 'corrected' : 'accepted';

@@ -1,7 +1,7 @@
 import { valueKey } from '../pair/change.js';
 import { type Answer, valueOf } from './answer.js';
 
-/** What the answers to one change come to. */
+/** Resolves several answers to one change into one outcome. */
 export interface Outcome {
   kind: 'accepted' | 'rejected' | 'conflict';
   /** The answers that count, oldest first. Outside a conflict they agree. */

@@ -44,7 +44,7 @@ function taughtBy(answers: readonly Answer[], proposal: Proposal): AnsweredChang
     valueKey(value) !== valueKey(proposal.after) &&
     !isRetyped(proposal.after ?? '', value ?? '');
   if (outcome.kind === 'rejected' || !isCorrected) return [{ ...proposal, isRight: outcome.kind === 'accepted' }];
-  // The slot was right, and the value was not.
+  // A corrected change teaches twice: the proposed value was wrong, and the reviewer's is right.
   return [
     { ...proposal, isRight: false },
     { ...proposal, after: value, isRight: true },

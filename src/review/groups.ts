@@ -1,7 +1,7 @@
 import { type Proposal, valueKey } from '../pair/change.js';
 import { slotKey } from '../pair/slot-name.js';
 
-/** Like changes, which one answer can settle. */
+/** Similar changes, which one answer can settle. */
 export interface Group {
   key: string;
   /** Whether the members have one new value. If not, they replace one old value, each by its own text's. */

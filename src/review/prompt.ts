@@ -9,7 +9,7 @@ Reply with JSON alone: {"decision": "accept"}, {"decision": "reject"} or {"decis
 
 const DECISIONS = { accept: 'accepted', reject: 'rejected', unsure: 'unsure' } as const;
 
-/** A model can't write a value, so the most that a listing could talk it into is the change that was proposed. */
+/** The model only accepts or rejects, so a prompt injected in a listing can at worst get the proposed change accepted. */
 export const REPLY_SCHEMA = {
   type: 'object',
   properties: { decision: { type: 'string', enum: Object.keys(DECISIONS) } },

@@ -5,7 +5,7 @@ import { proposalOf } from '../pair/change.js';
 import type { CleanedPair, Finding } from '../pair/finding.js';
 
 /**
- * A pair under review, as what the answers teach makes it. `proposed` lists changes of low confidence too, and `plain`
+ * Rescores a pair under review with the biases that its file's answers have taught. `proposed` lists changes of low confidence too, and `plain`
  * is the same pair cleaned as usual. Only changes that the review could ask about are applied, so its audit covers all.
  */
 export function relisted(proposed: CleanedPair, plain: CleanedPair, biases: Biases, rules: ApplyRules): CleanedPair {

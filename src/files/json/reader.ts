@@ -31,7 +31,7 @@ export async function* jsonLines(text: AsyncIterable<string>, isWhole = false): 
   for await (const chunk of text) {
     const carried = endedWithCr && chunk[0] === '\n' ? '\n' : '';
     if (chunk !== '') endedWithCr = chunk.endsWith('\r');
-    // Lines and their ends take turns, and the last line is unfinished.
+    // The parts alternate between a line and its line end, and the last line is unfinished.
     const parts = chunk.slice(carried.length).split(/(\r\n|\n|\r)/);
     const messages = filler(carried);
     for (let index = 0; index < parts.length; index += 2) {
@@ -65,7 +65,7 @@ export async function* jsonDocuments(
   const parser = new TokenParser({ paths: [isList ? '$.*' : '$'], keepStack: false, separator: '' });
   const noun = isList ? 'record' : 'document';
   let messages: Message[] = [];
-  /** The text since the last value. It is fed up to each bracket, so a bracket's token comes as it ends with that. */
+  /** The text since the last value. The parser is fed up to one bracket at a time, so this ends with the bracket being handled. */
   let unread = '';
   let [line, records, depth, start] = [1, 0, 0, 0];
   tokenizer.onToken = (token) => {

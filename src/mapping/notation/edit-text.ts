@@ -4,7 +4,7 @@ import { editLiteral } from './edit-literal.js';
 import { parseLiteral } from './literal.js';
 import { editMrString } from './mr-string.js';
 
-/** What a string may not show of its own notation. */
+/** Fallbacks for what can't be told from the string itself. */
 export interface Notation {
   /** For a literal with no string in it, such as `[]`. */
   quote?: string;

@@ -1,7 +1,7 @@
 import type { CleanedPair } from '../pair/finding.js';
 import type { Answer } from './answer.js';
 import type { AnswerBook } from './answer-book.js';
-import type { Fate } from './apply.js';
+import type { AnswerEffect } from './apply.js';
 
 const NAMED_AT_MOST = 20;
 
@@ -19,15 +19,15 @@ const NAMED = {
 type Kind = keyof typeof COUNTED | keyof typeof NAMED;
 
 /** What became of each answer in a run, so that none is dropped in silence. */
-export class Fates {
+export class AnswerEffects {
   readonly #seen = new Map<Answer, { kind: Kind; source?: string }>();
 
   constructor(private readonly book: AnswerBook) {}
 
-  readonly onFate = (answer: Answer, fate: Fate, { source }: CleanedPair): void => {
+  readonly onEffect = (answer: Answer, effect: AnswerEffect, { source }: CleanedPair): void => {
     const earlier = this.#seen.get(answer);
     const isShared = earlier !== undefined && (earlier.kind === 'ambiguous' || earlier.source !== source);
-    this.#seen.set(answer, { kind: isShared ? 'ambiguous' : fate, source });
+    this.#seen.set(answer, { kind: isShared ? 'ambiguous' : effect, source });
   };
 
   /** A few lines for the terminal. */
