@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { LongestFirst } from './test/support/longest-first.js';
 
 export default defineConfig({
   test: {
@@ -8,5 +9,6 @@ export default defineConfig({
     hookTimeout: 300_000,
     // More than the cores of a small machine, since the tests of services mostly wait.
     maxWorkers: 3,
+    sequence: { sequencer: LongestFirst },
   },
 });

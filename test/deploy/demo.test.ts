@@ -5,7 +5,13 @@ import { until } from '../support/service-process.js';
 import { testBrokers, testRedis } from '../support/services.js';
 
 test('the demo goes from empty topics to a dashboard with data, and leaves no process behind', async () => {
-  const env = { ...process.env, L2GA_TEST_KAFKA: await testBrokers(), L2GA_TEST_REDIS: await testRedis() };
+  // Three passes over the sample catalogue are enough for the gate.
+  const env = {
+    ...process.env,
+    L2GA_TEST_KAFKA: await testBrokers(),
+    L2GA_TEST_REDIS: await testRedis(),
+    L2GA_EPOCHS: '3',
+  };
   // In a process group of its own, as a shell would start it.
   const demo = spawn(process.execPath, ['--import=tsx', 'examples/demo/run.ts', '--port', '0'], {
     env,

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { sampleCatalogue } from '../../examples/catalogue.js';
-import { train } from '../../src/model/train.js';
+import { shared } from './services.js';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -17,13 +17,20 @@ function fingerprint() {
   return hash.digest('hex').slice(0, 12);
 }
 
+const FOLDER = join(root, 'node_modules/.cache/l2ga');
+const pathOfModel = () => join(FOLDER, `sample-${fingerprint()}.model`);
+
+export async function trainSampleModel() {
+  const path = pathOfModel();
+  if (existsSync(path)) return;
+  mkdirSync(FOLDER, { recursive: true });
+  const { train } = await import('../../src/model/train.js');
+  await (await train(sampleCatalogue(600, 1))).save(path);
+}
+
 /** A model of `sampleCatalogue(600, 1)`, trained once. */
 export async function sampleModelPath() {
-  const folder = join(root, 'node_modules/.cache/l2ga');
-  const path = join(folder, `sample-${fingerprint()}.model`);
-  if (!existsSync(path)) {
-    mkdirSync(folder, { recursive: true });
-    await (await train(sampleCatalogue(600, 1))).save(path);
-  }
+  const path = pathOfModel();
+  if (!existsSync(path)) await (process.env.TEST_SERVICES_URL ? shared('model') : trainSampleModel());
   return path;
 }

@@ -22,7 +22,7 @@ export async function startServices(): Promise<Services> {
   };
 }
 
-async function shared(service: 'kafka' | 'redis'): Promise<string> {
+export async function shared(service: 'kafka' | 'redis' | 'model'): Promise<string> {
   const response = await fetch(`${process.env.TEST_SERVICES_URL}/${service}`);
   if (!response.ok) throw new Error(await response.text());
   return response.text();
