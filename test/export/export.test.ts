@@ -98,6 +98,36 @@ describe('a corpus', () => {
     },
   );
 
+  it('lets an answer in review outrank a threshold of its own', () => {
+    const cleaned = cleanedWith(pair('a', 'A tall blue lamp', { Colour: 'red' }), [
+      ['Colour', 'blue', { applied: false, confidence: 0.99, reason: 'rejected in review' }],
+      ['Size', 'tall', { confidence: 0.1, reason: 'accepted in review' }],
+    ]);
+    expect(linearise(exampleOf(cleaned, { ...DEFAULTS, minConfidence: 0.5 }).mr)).toBe('Colour[red], Size[tall]');
+  });
+
+  it("is counted in the manifest, with each model's part", async () => {
+    const cleaned = CLEANED.map((each, i) => ({ ...each, modelVersion: i === 1 ? 'other' : 'usual' }));
+    expect((await exported(cleaned, { uniqueTexts: true })).manifest).toMatchObject({
+      counts: {
+        read: 4,
+        written: 2,
+        fixed: 1,
+        dropped: { noText: 1, disagreeing: 0, fewItems: 0, manyWords: 0, repeatedText: 1 },
+      },
+      models: [
+        { version: 'usual', pairs: 3 },
+        { version: 'other', pairs: 1 },
+      ],
+    });
+  });
+
+  it("sorts items by slot, and keeps the order of one slot's", () => {
+    const mr = ['b1', 'a2', 'b3', 'c4', 'a5'].map(([slot, value]) => ({ slot, value }));
+    const example = exampleOf(cleanedWith({ id: 'a', text: 'x', mr }), { ...DEFAULTS, sortSlots: true });
+    expect(linearise(example.mr)).toBe('a[2], a[5], b[1], b[3], c[4]');
+  });
+
   it('can leave out a noisy pair to which nothing was applied', async () => {
     const unapplied = cleanedWith(pair('a', 'A blue lamp', { Colour: 'red' }), [
       ['Colour', 'blue', { applied: false }],

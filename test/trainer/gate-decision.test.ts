@@ -65,3 +65,34 @@ test.each([
 ])('a first model with an F1 of %d and a pairing of %d passes: %s', (f1, pairing, passed) => {
   expect(decideGate([scores('corruptions', f1, null), scores('pairing', pairing, null)], null).passed).toBe(passed);
 });
+
+test.each<[Measure, number, string | undefined, number]>([
+  ['corruptions', 2000, undefined, 2],
+  ['corruptions', 100, undefined, 5],
+  ['labels', 10, undefined, 35],
+  ['labels', 1, undefined, 100],
+  ['corruptions', 2000, 'tv', 5],
+  ['corruptions', 100, 'tv', 7],
+  ['flag-rate', 2000, undefined, 10],
+  ['flag-rate', 25, undefined, 14],
+])('%s on %d pairs, in the category %s, has the tolerance %d', (measure, pairs, category, tolerance) => {
+  expect(decideGate([scores(measure, 50, 50, { pairs, category })], 'v1').checks[0].tolerance).toBe(tolerance);
+});
+
+test('a first model is held to its floors on all pairs, and not in each category', () => {
+  const all = [
+    scores('corruptions', 10, null, { category: 'tv' }),
+    scores('corruptions', 80, null),
+    scores('labels', 5, null),
+  ];
+  expect(decideGate([...all, scores('pairing', 80, null)], null)).toMatchObject({
+    passed: true,
+    reason: 'Its F1 on known corruptions is 80, and a first model needs 40',
+  });
+});
+
+test('the report lists its measures in one order, and names no category for all pairs', () => {
+  const { checks, reason } = decideGate([scores('flag-rate', 20, 20), level, scores('labels', 70, 80)], 'v1');
+  expect(checks.map(({ measure }) => measure)).toEqual(['labels', 'corruptions', 'flag-rate']);
+  expect(reason).toMatch(/pairs right is 70 against/);
+});

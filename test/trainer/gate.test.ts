@@ -30,6 +30,18 @@ test('gives as the flag rate the share of pairs that are noisy', () => {
   expect([noisy > 10, noisy < heldAside.length]).toEqual([true, true]);
 });
 
+test('checks a category by itself only if it has enough pairs, and not all of them', () => {
+  const categoriesChecked = (categoryOf: (index: number) => string) =>
+    gate(good, good, {
+      heldAside: heldAside.slice(0, 59).map((pair, i) => ({ ...pair, category: categoryOf(i) })),
+      labelled: [],
+    })
+      .checks.filter(({ measure }) => measure === 'flag-rate')
+      .map(({ category, pairs }) => `${category ?? 'all'} ${pairs}`);
+  expect(categoriesChecked((index) => (index < 30 ? 'enough' : 'few'))).toEqual(['all 59', 'enough 30']);
+  expect(categoriesChecked(() => 'only')).toEqual(['all 59']);
+});
+
 test('refuses a model of shuffled tables, even as the first and with nothing better to score it on', async () => {
   const bad = await quickly(mixUp(pairs));
   const first = gate(bad, null, { heldAside: mixUp(heldAside), labelled: [] });
