@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { Item, Pair } from '../pair/pair.js';
 import { foldName } from '../pair/slot-name.js';
 import { phraseKey } from '../text/compare.js';
@@ -71,8 +72,8 @@ export class Parser {
   private readonly truths: Map<string, boolean>;
   private readonly aliases: Map<string, string>;
   private readonly synonyms = new Map<string, Value[]>();
-  private readonly values = new Map<string, Value>();
-  private readonly names = new Map<string, SlotName>();
+  private readonly values = new LRUCache<string, Value>({ max: MAX_CACHED_VALUES });
+  private readonly names = new LRUCache<string, SlotName>({ max: MAX_CACHED_VALUES });
 
   constructor({ aliases = {}, synonyms = [], stopwords, language = 'en' }: ParserSettings = {}) {
     this.language = { ...languageOf(language), ...(stopwords && { stopwords }) };
@@ -93,8 +94,6 @@ export class Parser {
 
   /** Slots and matches are left for the lexicon to fill in. */
   parse({ text, mr, category }: Pick<Pair, 'text' | 'mr' | 'category'>): ParsedPair {
-    if (this.values.size > MAX_CACHED_VALUES) this.values.clear();
-    if (this.names.size > MAX_CACHED_VALUES) this.names.clear();
     const tokenized = this.tokenizer.tokenize(plainText(text));
     return {
       ...tokenized,
@@ -110,7 +109,7 @@ export class Parser {
   }
 
   value(text: string): Value {
-    return entryOf(this.values, text, () => {
+    return entryOf<string, Value>(this.values, text, () => {
       const members = listMembers(text);
       return {
         ...this.singleValue(text),
@@ -125,7 +124,7 @@ export class Parser {
   }
 
   name(slot: string): SlotName {
-    return entryOf(this.names, slot, () => {
+    return entryOf<string, SlotName>(this.names, slot, () => {
       const meant = this.aliases.get(foldName(slot)) ?? slot;
       return {
         key: foldName(meant),

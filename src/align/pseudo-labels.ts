@@ -1,4 +1,5 @@
 // Section 3.2: what string matching lets each word be. Slots are the lexicon's; NO_SLOT is the label NULL.
+import { groupsBy } from '../util/frequencies.js';
 import { pick, type Random } from '../util/random.js';
 import { overlaps } from '../text/compare.js';
 import { wholeMatches } from '../text/search.js';
@@ -51,13 +52,17 @@ export function informedLabels(pair: ParsedPair, lexicon: Lexicon): PseudoLabels
   const labels = blank(pair);
   const anchors = lexicon.anchors(pair);
   const firm = anchors.filter(({ isFirm }) => isFirm);
-  labels.closed = firm.map(({ slot }) => slot).filter((slot) => !lexicon.slots[slot].data.multiValued);
-  const isOpen = (slot: number): boolean => !labels.closed.includes(slot);
-  const isListed = (slot: number): boolean => items.some((item) => item.slot === slot);
+  const closed = new Set(firm.map(({ slot }) => slot).filter((slot) => !lexicon.slots[slot].data.multiValued));
+  const listed = new Set(items.map(({ slot }) => slot));
+  labels.closed = [...closed];
+  const isOpen = (slot: number): boolean => !closed.has(slot);
+  const isListed = (slot: number): boolean => listed.has(slot);
   const each = (from: number, to: number, visit: (token: number) => void): void => {
     for (let token = words[from].index; token <= words[to - 1].index; token++) visit(token);
   };
-  const allow = (token: number, slot: number): void => void (labels.allowed[token] = [...labels.allowed[token], slot]);
+  const allow = (token: number, slot: number): void => {
+    if (!labels.allowed[token].includes(slot)) labels.allowed[token] = [...labels.allowed[token], slot];
+  };
   const require = (token: number): void => {
     labels.allowed[token] = labels.allowed[token].filter((slot) => slot !== NO_SLOT);
     labels.isUnknown[token] = false;
@@ -71,7 +76,8 @@ export function informedLabels(pair: ParsedPair, lexicon: Lexicon): PseudoLabels
   for (const { from, to } of firm) each(from, to, require);
   const isFixed = labels.allowed.map((slots) => !slots.includes(NO_SLOT));
 
-  const standsAlone = (at: number): boolean => firm.some(({ from, to }) => from === at && to === at + 1);
+  const loneWords = new Set(firm.flatMap(({ from, to }) => (to - from === 1 ? from : [])));
+  const standsAlone = (at: number): boolean => loneWords.has(at);
 
   // A value goes on into the rest of its code, as `X1` does in `X1-200`, whatever the table leaves out.
   for (const { to, slot } of firm) {
@@ -112,11 +118,11 @@ export function informedLabels(pair: ParsedPair, lexicon: Lexicon): PseudoLabels
  */
 export function withDecoys(pair: ParsedPair, lexicon: Lexicon, share: number, random: Random): ParsedPair {
   const hits = lexicon.phrases.hits(pair.words).filter(({ phrase }) => phrase.spelling && phrase.agreed);
+  const hitsBySlot = groupsBy(hits, ({ phrase }) => phrase.slot);
   const items = pair.items.map((item) => {
-    const others = hits.filter(
-      (hit) => hit.phrase.slot === item.slot && !item.matches.some((match) => overlaps(match, hit)),
-    );
-    if (!item.matches.length || !others.length || random() >= share) return item;
+    const ofSlot = (item.matches.length && hitsBySlot.get(item.slot)) || [];
+    const others = ofSlot.filter((hit) => !item.matches.some((match) => overlaps(match, hit)));
+    if (!others.length || random() >= share) return item;
     return { ...item, value: lexicon.parser.value(pick(others, random).phrase.spelling as string) };
   });
   return { ...pair, items };

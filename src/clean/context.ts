@@ -1,18 +1,13 @@
 import type { Alignment } from '../align/alignment.js';
 import type { Lexicon } from '../align/lexicon/lexicon.js';
 import type { Slot } from '../align/lexicon/slot.js';
+import { type ItemMatch, MatchIndex } from '../align/match-index.js';
 import type { ParsedItem, ParsedPair } from '../align/parse.js';
 import { entryOf } from '../util/frequencies.js';
 import type { Range } from '../text/compare.js';
 import { hashOf } from '../util/hash.js';
 import type { Match } from '../text/search.js';
 import type { NameIndex, NameMatch } from './candidates/names.js';
-
-/** Words that spell an item's value, or most of it. */
-export interface Claim {
-  item: ParsedItem;
-  match: Match;
-}
 
 const NONE: readonly never[] = [];
 
@@ -27,7 +22,8 @@ export class PairContext {
   readonly categoryHash: number | undefined;
   /** The table's slots, in the lexicon's order, so that the order of the items changes no sum. */
   private readonly listed: Slot[];
-  private readonly claims: (Claim[] | undefined)[];
+  /** The matches that spell most of a value. */
+  private readonly claims: MatchIndex;
   private readonly labels: Int32Array;
   private namers: ({ slot: Slot; coverage: number; rank: number } | undefined)[] | undefined;
   private readonly fits = new Map<Slot, number>();
@@ -40,15 +36,13 @@ export class PairContext {
   ) {
     const { words, tokens, items } = pair;
     this.names = nameIndex.find(pair);
-    this.claims = new Array<undefined>(words.length);
+    this.claims = new MatchIndex(pair, 0.5);
     for (const item of items) {
       entryOf(this.items, lexicon.slotOf(item), () => []).push(item);
       for (const match of item.slot < 0 ? NONE : item.matches) {
         const other = lexicon.rivalAt(item, pair, match);
         if (other) this.otherValueAt.set(match, other);
       }
-      for (const match of item.matches.filter(({ coverage }) => coverage >= 0.5))
-        for (let at = match.from; at < match.to; at++) (this.claims[at] ??= []).push({ item, match });
     }
     this.categoryHash = pair.category === undefined ? undefined : hashOf(pair.category);
     this.listed = [...this.items.keys()].sort((a, b) => a.index - b.index);
@@ -69,10 +63,10 @@ export class PairContext {
   }
 
   /** The items of other slots that the words spell, or help to. */
-  claimsOn({ from, to }: Range, { data }: Slot): Claim[] {
-    const found: Claim[] = [];
+  claimsOn({ from, to }: Range, { data }: Slot): ItemMatch[] {
+    const found: ItemMatch[] = [];
     for (let at = from; at < to; at++)
-      for (const claim of this.claims[at] ?? NONE) if (claim.item.name.key !== data.key) found.push(claim);
+      for (const claim of this.claims.at(at)) if (claim.item.name.key !== data.key) found.push(claim);
     return found;
   }
 

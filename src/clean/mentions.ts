@@ -35,6 +35,9 @@ const isSpelled = ({ sources }: Candidate): boolean => (sources & (SOURCES.known
 /** A mention with a lower rough score is not worth the scorer's time. The benchmark's ceiling counts what this loses. */
 export const LEAST_ROUGH_SCORE = 0.035;
 
+/** Features walk through a mention's places, and more than these tell them nothing more. */
+const MAX_PLACES = 64;
+
 /** Each slot's mentions, the most promising first. A slot that the table lacks is left out if none is promising. */
 export function mentionsOf({ bySlot }: Candidates, context: PairContext, statistics: Statistics): Map<Slot, Mention[]> {
   const mentions = new Map<Slot, Mention[]>();
@@ -56,6 +59,7 @@ export function mentionsOf({ bySlot }: Candidates, context: PairContext, statist
       const at = mention.places.findIndex((other) => overlaps(other, place));
       const kept = mention.places[at] as Candidate | undefined;
       mention.sources |= place.sources;
+      if (!kept && mention.places.length === MAX_PLACES) continue;
       // The whole of `less than 5` is a better place than its `5`, which seems hedged.
       if (!kept || (isSpelled(place) && !isSpelled(kept) && contains(place, kept)))
         mention.places[kept ? at : mention.places.length] = place;

@@ -19,6 +19,8 @@ import { LEAST_ROUGH_SCORE, type Mention } from './mentions.js';
 
 /** The scorer's time goes to each slot's best few mentions. The benchmark's ceiling counts what this loses. */
 const SHORTLIST = 4;
+/** An item is compared with this many of its slot's mentions, and with any that spell it. */
+const MAX_COMPARED = 64;
 
 /** What the text has for one item of the table. */
 export interface ItemEvidence {
@@ -103,10 +105,9 @@ export function questionsOf(context: PairContext, bySlot: Map<Slot, Mention[]>, 
     const isNew = ({ places, sources }: Mention): boolean =>
       (sources !== SOURCES.table || places[0].value?.truth !== undefined) &&
       !own.some(({ item }) => agreesWith(places[0], item));
-    return shortlist
-      .filter(isNew)
-      .slice(0, SHORTLIST)
-      .flatMap((mention) => kinds.map((kind) => ask(kind, slot, best, mention)));
+    const asked: Mention[] = [];
+    for (const mention of shortlist) if (asked.length < SHORTLIST && isNew(mention)) asked.push(mention);
+    return asked.flatMap((mention) => kinds.map((kind) => ask(kind, slot, best, mention)));
   });
   return { items, changes };
 }
@@ -142,8 +143,11 @@ function evidenceFor(
   const otherValues = item.matches.flatMap((match) => otherValueAt.get(match) ?? []);
   let [support, bestRank]: [Mention | undefined, number] = [undefined, 0];
   const unrelated: Mention[] = [];
-  for (const mention of mentions) {
-    const [place] = mention.places;
+  for (let at = 0; at < mentions.length; at++) {
+    const mention = mentions[at];
+    const place = mention.places[0];
+    if (at >= MAX_COMPARED && place.valueHash !== item.value.hash && !item.matches.includes(place.match as Match))
+      continue;
     const share = otherValues.some((other) => overlaps(other, place)) ? 0 : shareOfValue(place, item);
     const rank = share * (mention.roughScore + (isHint(place) ? 0 : 0.3));
     if (share < (place.valueProbabilities ? 0.2 : 0.01)) unrelated.push(mention);

@@ -38,7 +38,7 @@ export class TrainingRun {
     amend?.(plan);
     const vocabulary = vocabularyOf(pairs);
     const vectors = options.embeddings
-      ? await readEmbeddings(options.embeddings, vocabulary, lexicon.parser)
+      ? await readEmbeddings(options.embeddings, vocabulary, lexicon.parser.language)
       : new Map<string, number[]>();
     const [someVector] = vectors.values();
     const sizes = { ...plan.sizes, wordDims: someVector?.length ?? plan.sizes.wordDims };

@@ -21,6 +21,7 @@ export function isSame(a: Term, b: Term): boolean {
 
 /** The same, an abbreviation (`prof`, `professional`), or another country's spelling (`grey`, `gray`). */
 export function isAlike(a: Term, b: Term): boolean {
+  if (a.initial !== b.initial) return false;
   if (a.kind !== 'word' || b.kind !== 'word') return isSame(a, b);
   if (a.key.charCodeAt(0) !== b.key.charCodeAt(0)) return false;
   if (a.stem === b.stem) return true;

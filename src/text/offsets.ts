@@ -2,6 +2,7 @@ const SURROGATE_PAIR = /[\ud800-\udbff][\udc00-\udfff]/g;
 
 /** Turns JavaScript's offsets into `text`, which count UTF-16 units, into ones that count code points. */
 export function codePointOffsets(text: string): (offset: number) => number {
+  if (text.search(SURROGATE_PAIR) < 0) return (offset) => offset;
   const pairs = Array.from(text.matchAll(SURROGATE_PAIR), ({ index }) => index);
   return (offset) => {
     let [low, high] = [0, pairs.length];

@@ -1,13 +1,15 @@
 // A number and its unit, read as one term.
+import type { Entries } from '../util/frequencies.js';
 import type { Language } from './languages/language.js';
 import { amountOf } from './numbers.js';
 import { fold, numberTerm, type Term } from './terms.js';
 import type { Token } from './tokens.js';
 import { type Unit, unitOf } from './units.js';
 
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Katakana}ー`;
+/** The scripts in which Chinese and Japanese write units. */
+const CJK_UNIT = String.raw`\p{sc=Han}\p{sc=Katakana}ー`;
 const UNIT = new RegExp(
-  String.raw`[ \u00a0\u202f\u2009\u200b_-]?(fl\.? ?oz|[\p{sc=Latin}\p{sc=Cyrillic}]+|[${UNSPACED}]{1,4}|''|’’|["”″%]|['’′](?!s\b))`,
+  String.raw`[ \u00a0\u202f\u2009\u200b_-]?(fl\.? ?oz|[\p{sc=Latin}\p{sc=Cyrillic}]+|[${CJK_UNIT}]{1,4}|''|’’|["”″%]|['’′](?!s\b))`,
   'iuy',
 );
 const FEET_AND_INCHES = /(\d)(?:['’′] ?| ?(?:ft|feet|foot)\.? )(1[01]|\d)(?:["”″]|''| ?inch(?:es)?\b| ?in\b)/iy;
@@ -19,21 +21,21 @@ const LISTED_BEFORE_SIZE = /\d\d+(?=,(?:[248]|16|32|64|128|256|512) ?[GT]B)/iy;
 /** Reads the number that starts at `start`. `digits` is the longest that it can be. */
 export function quantityReader(
   language: Language,
-  known: Map<string, Term>,
+  known: Entries<string, Term>,
 ): (text: string, start: number, digits: string, inCode: boolean) => Term {
   const ownUnits = new Map(
     Object.entries(language.units).flatMap(([name, spellings]) =>
       spellings.split(' ').map((spelling) => [fold(spelling), unitOf(name.toLowerCase())] as const),
     ),
   );
-  const isUnspaced = new RegExp(`[${UNSPACED}]`, 'u');
+  const isCjk = new RegExp(`[${CJK_UNIT}]`, 'u');
 
   /** The unit of the number that ends at `at`, and its spelling. The `G` of `1135G7` is none. */
   function unitAfter(text: string, at: number, inCode: boolean): [Unit | undefined, string] {
     UNIT.lastIndex = at;
     const [whole, spelling] = UNIT.exec(text) ?? [];
     if (!whole || !spelling) return [undefined, ''];
-    if (isUnspaced.test(spelling)) {
+    if (isCjk.test(spelling)) {
       const name = [4, 3, 2, 1].map((length) => spelling.slice(0, length)).find((each) => ownUnits.has(fold(each)));
       return name ? [ownUnits.get(fold(name)), whole.replace(spelling, name)] : [undefined, ''];
     }

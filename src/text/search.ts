@@ -1,4 +1,6 @@
 import { cutsWord, isAlike, isSame, type Range } from './compare.js';
+import { placesOf } from './places.js';
+import type { Term } from './terms.js';
 import type { Token } from './tokens.js';
 import { sizeOf } from './units.js';
 
@@ -59,15 +61,18 @@ export function wholeMatches(value: readonly Token[], words: readonly Token[]): 
   const matches: Match[] = [];
   if (!value.length) return matches;
   const first = value[0].term;
-  const initial = first.key.charCodeAt(0);
-  for (let from = 0; from < words.length && matches.length < MAX_MATCHES; from++) {
-    const { term } = words[from];
-    if (term.key.charCodeAt(0) !== initial && !(term.unit && first.unit)) continue;
+  const mayStart = (term: Term): boolean =>
+    first.kind === 'word'
+      ? first.key.startsWith(term.key) || term.key.startsWith(first.key)
+      : isSame(first, term) && (term.key[0] === first.key[0] || (term.unit && first.unit) !== undefined);
+  let end = 0;
+  for (const from of placesOf(words, first.initial, mayStart)) {
+    if (from < end) continue;
     const to = endOfValue(value, words, from);
     const fit = to < 0 ? undefined : fitOfWhole(value, words, { from, to });
     if (!fit) continue;
-    matches.push({ from, to, fit, coverage: 1 });
-    from = to - 1;
+    if (matches.push({ from, to, fit, coverage: 1 }) === MAX_MATCHES) break;
+    end = to;
   }
   return matches;
 }
@@ -135,9 +140,12 @@ export function partialMatches(
   if (!content.length || content.length > MAX_PARTIAL_WORDS) return [];
   const weights = content.map(({ key }) => weightOf(key));
   const total = weights.reduce((sum, weight) => sum + weight);
+  const initials = content.reduce((bits, { initial }) => bits | initial, 0);
   const matches: Match[] = [];
 
-  for (let from = 0; from < words.length; from++) {
+  let end = 0;
+  for (const from of placesOf(words, initials, (term) => content.some((own) => isAlike(own, term)))) {
+    if (from < end) continue;
     let found = 0; // A bit for each word of the value.
     let weight = 0;
     let to = from;
@@ -150,7 +158,6 @@ export function partialMatches(
       weight += weights[i];
       to = at + 1;
     }
-    if (!found) continue;
     const { term } = words[from];
     // By itself, a longer word is another word: a `notebook` is not a `note`, nor is the `10th` a `10`.
     const isWordOfValue = content.some(
@@ -165,7 +172,7 @@ export function partialMatches(
       (cutsWord(words, { from, to }) || !isWordOfValue || (term.key.length < 3 && !term.unit && term.shape !== 'A'));
     if (isScrap) continue;
     matches.push({ from, to, fit: found === 2 ** content.length - 1 ? 'loose' : 'partial', coverage: weight / total });
-    from = to - 1;
+    end = to;
   }
   return matches.sort((a, b) => b.coverage - a.coverage).slice(0, MAX_MATCHES / 4);
 }

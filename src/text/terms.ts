@@ -18,6 +18,8 @@ export interface Term {
   /** Letter case, or count of digits and unit: what is left to go by when the term is new. */
   readonly shape: string;
   readonly shapeHash: number;
+  /** One bit, which terms that may be alike share: that of a word's first letter. A search skips the others by it. */
+  readonly initial: number;
 }
 
 export function fold(spelling: string): string {
@@ -32,7 +34,9 @@ function shapeOfWord(surface: string): string {
 
 function termOf(surface: string, key: string, shape: string, rest: Partial<Term>): Term {
   const { stem = key, kind = 'number', amount, unit, isStopword = false } = rest;
-  return { surface, key, stem, hash: hashOf(stem), kind, amount, unit, isStopword, shape, shapeHash: hashOf(shape) };
+  const [hash, shapeHash] = [hashOf(stem), hashOf(shape)];
+  const initial = kind === 'number' ? 1 : 2 << (key.charCodeAt(0) % 29);
+  return { surface, key, stem, hash, kind, amount, unit, isStopword, shape, shapeHash, initial };
 }
 
 /** `digits` is the number as it is spelled, and `surface` has its unit too. */

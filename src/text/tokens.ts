@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { english } from './languages/english.js';
 import type { Language } from './languages/language.js';
 import { numberPattern } from './numbers.js';
@@ -46,7 +47,7 @@ let segmenter: Intl.Segmenter | undefined;
 /** The offsets at which a word of an unspaced script starts or ends. */
 function wordBreaks(text: string): Set<number> {
   const breaks = new Set<number>();
-  for (const run of text.matchAll(UNSPACED_RUN)) {
+  for (let run = UNSPACED_RUN.exec(text); run; run = UNSPACED_RUN.exec(text)) {
     segmenter ??= new Intl.Segmenter('zh', { granularity: 'word' });
     for (const { index } of segmenter.segment(run[0])) breaks.add(run.index + index);
     breaks.add(run.index + run[0].length);
@@ -55,7 +56,7 @@ function wordBreaks(text: string): Set<number> {
 }
 
 export class Tokenizer {
-  private readonly terms = new Map<string, Term>();
+  private readonly terms = new LRUCache<string, Term>({ max: MAX_CACHED_TERMS });
   private readonly pattern: RegExp;
   private readonly readWord: ReturnType<typeof wordReader>;
   private readonly readQuantity: ReturnType<typeof quantityReader>;
@@ -67,7 +68,6 @@ export class Tokenizer {
   }
 
   tokenize(text: string): Tokenized {
-    if (this.terms.size > MAX_CACHED_TERMS) this.terms.clear();
     const narrow = text.replace(FULL_WIDTH, (wide) => wide.normalize('NFKC'));
     const breaks = wordBreaks(narrow);
     const tokens: Token[] = [];
@@ -103,8 +103,11 @@ export class Tokenizer {
     if (!match) return undefined;
     const [spelling, number, word] = match;
     if (number) return this.readQuantity(text, start, number, gluedTo?.kind === 'word' && gluedTo.key !== 'x');
-    let term = this.terms.get(spelling);
-    if (!term) this.terms.set(spelling, (term = this.readWord(spelling, word ? 'word' : 'symbol')));
+    const known = this.terms.get(spelling);
+    if (known) return known;
+    // A copy, since a slice would keep its whole text alive in the cache.
+    const term = this.readWord(structuredClone(spelling), word ? 'word' : 'symbol');
+    this.terms.set(term.surface, term);
     return term;
   }
 }

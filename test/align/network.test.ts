@@ -94,3 +94,31 @@ it('passages hold every token once, and end with a sentence where they can', () 
   expect(Math.max(...passages.map(({ tokens }) => tokens.length))).toBeLessThanOrEqual(72);
   expect(passages[0].tokens.at(-1).term.key).toBe('.');
 });
+
+describe('a very large pair', () => {
+  const mr = Array.from({ length: 600 }, (_, i) => ({ slot: `part ${i}`, value: `${7000 + i} g` }));
+  const text = mr.map(({ value }) => `This one weighs ${value} ${'and so on '.repeat(12)}.`).join('\n');
+  const parser = new Parser();
+  const pair = parser.parse({ text, mr });
+  const lexicon = learnLexicon([pair], parser, seededRandom(1));
+
+  it('shows each passage a part of the table, with the items that it spells', () => {
+    const passages = passagesOf(pair);
+    expect(new Set(passages.map(({ items }) => items.length))).toEqual(new Set([128]));
+    expect(passages.map(({ items }) => items[0].raw)).toEqual(mr);
+  });
+
+  it('is sampled afresh by each pass of training', () => {
+    const hyperparameters = { optimizer: 'sgd', batchTokens: 500, unmatchedShare: 1 };
+    const trainer = new NetworkTrainer({ weights: {} }, hyperparameters, { random: seededRandom(3) });
+    const examples = examplesOf(pair);
+    const [first, second] = [trainer.pass(examples).flat(), trainer.pass(examples).flat()];
+    expect(first.length).toBeGreaterThan(40);
+    expect(first.length).toBeLessThan(90);
+    expect(first.filter((example) => second.includes(example)).length).toBeLessThan(20);
+  });
+
+  it('does not swell the model with every two of its slots', () => {
+    expect(JSON.stringify(lexicon.data).length).toBeLessThan(1000 * mr.length);
+  });
+});

@@ -110,3 +110,14 @@ it('HTML becomes what a reader sees, and other text is untouched', () => {
 it('offsets count code points', () => {
   expect([0, 2, 4, 6].map(codePointOffsets('🔥 a🔥b'))).toEqual([0, 1, 3, 4]);
 });
+
+it.each(['32 GB', 'wifi', 'Core i7 Extreme', 'prof edition'])(
+  '%s is found alike in a short text and a long one',
+  (value) => {
+    const text = 'A Professional Edition with 32GB, Wi-Fi and an Extreme Core. Then 32 more, and WiFi too.';
+    const found = (words) => [wholeMatches(wordsOf(value), words), partialMatches(wordsOf(value), words, () => 1)];
+    const short = found(wordsOf(text));
+    expect(short.flat()).not.toEqual([]);
+    expect(found(wordsOf(text + ' and so on'.repeat(1000)))).toEqual(short);
+  },
+);

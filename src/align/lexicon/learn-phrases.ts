@@ -1,8 +1,9 @@
-import { contains, lengthOf, overlaps } from '../../text/compare.js';
+import { contains, lengthOf, type Range } from '../../text/compare.js';
 import type { Match } from '../../text/search.js';
 import type { Token } from '../../text/tokens.js';
+import { MatchIndex } from '../match-index.js';
 import { type ParsedItem, type ParsedPair, type Value, valuesIn } from '../parse.js';
-import { entryOf, Frequencies } from '../../util/frequencies.js';
+import { entryOf, Frequencies, groupsBy } from '../../util/frequencies.js';
 import type { PhraseData, SlotData } from './data.js';
 import { keysOf, PhraseBook, precisionOf } from './phrases.js';
 
@@ -11,10 +12,10 @@ const MAX_PHRASE_WORDS = 10;
 
 const numbersIn = (words: readonly Token[]): number => words.filter(({ term }) => term.kind === 'number').length;
 
-/** The matches that hold as much of the value as any does. */
-function bestMatches({ matches }: ParsedItem): Match[] {
-  return matches.filter(({ coverage }) => coverage === matches[0].coverage);
-}
+const wordsIn = ({ from, to }: Range): number[] => Array.from({ length: to - from }, (_, i) => from + i);
+
+/** True if the match holds as much of the value as any does. */
+const isBest = ({ coverage }: Match, { matches }: ParsedItem): boolean => coverage === matches[0].coverage;
 
 /** The tables' values and the texts' ways of writing them, each with how often it is borne out. */
 export function learnPhrases(pairs: readonly ParsedPair[], slots: SlotData[]): PhraseData[] {
@@ -95,22 +96,20 @@ function markBackground(pairs: readonly ParsedPair[], book: PhraseBook, slots: r
   const [inGiven, alone] = [new Frequencies<PhraseData>(), new Frequencies<PhraseData>()];
   const besideGiven = new Map<PhraseData, Frequencies<string>>();
   for (const { items, words } of pairs) {
-    const hits = book.hits(words);
-    for (const slot of new Set(items.map((item) => item.slot))) {
-      const own = items.filter((item) => item.slot === slot);
+    const hitsBySlot = groupsBy(book.hits(words), ({ phrase }) => phrase.slot);
+    for (const [slot, own] of groupsBy(items, (item) => item.slot)) {
       const sure = own
-        .flatMap(bestMatches)
+        .flatMap((item) => item.matches.filter((match) => isBest(match, item)))
         .filter((match) => match.coverage >= 0.6 && (match.fit !== 'partial' || lengthOf(match) > 1));
-      const isInValue = ({ keys }: PhraseData): boolean =>
+      const sureWords = new Set(sure.flatMap(wordsIn));
+      const isInValue = ({ keys }: PhraseData, joined = keys.join('')): boolean =>
         own.some(
-          ({ value }) => value.key.includes(keys.join('')) || keys.every((key) => keysOf(value.words).includes(key)),
+          ({ value }) =>
+            value.key.includes(joined) || keys.every((key) => value.words.some(({ term }) => term.key === key)),
         );
-      const ofSlot = hits.filter((hit) => hit.phrase.slot === slot);
       (sure.length ? given : notGiven).add(slot);
-      for (const phrase of new Set(ofSlot.map((hit) => hit.phrase))) {
-        const isStating =
-          isInValue(phrase) ||
-          ofSlot.some((hit) => hit.phrase === phrase && sure.some((match) => overlaps(match, hit)));
+      for (const [phrase, hits] of groupsBy(hitsBySlot.get(slot) ?? [], (hit) => hit.phrase)) {
+        const isStating = hits.flatMap(wordsIn).some((at) => sureWords.has(at)) || isInValue(phrase);
         if (sure.length && !isStating)
           entryOf(besideGiven, phrase, () => new Frequencies<string>()).add(own[0].value.key);
         else (sure.length ? inGiven : alone).add(phrase);
@@ -135,28 +134,20 @@ function markBackground(pairs: readonly ParsedPair[], book: PhraseBook, slots: r
   }
 }
 
-function countAgreement(
-  { items, words }: ParsedPair,
-  book: PhraseBook,
-  slots: SlotData[],
-  texts: Frequencies<PhraseData>,
-): void {
+function countAgreement(pair: ParsedPair, book: PhraseBook, slots: SlotData[], texts: Frequencies<PhraseData>): void {
   const agreed = new Map<PhraseData, boolean>();
-  const hits = book.hits(words);
+  const hits = book.hits(pair.words);
+  const [matches, listed] = [new MatchIndex(pair), new Set(pair.items.map(({ slot }) => slot))];
   for (const phrase of new Set(hits.map((hit) => hit.phrase))) texts.add(phrase);
   for (const hit of hits) {
     const { slot } = hit.phrase;
-    const own = items.filter((item) => item.slot === slot);
-    if (!own.length) continue;
-    const agrees = own.some((item) =>
-      bestMatches(item).some((match) => (match.fit === 'partial' ? contains(match, hit) : overlaps(match, hit))),
+    if (!listed.has(slot)) continue;
+    const agrees = matches.some(
+      hit,
+      ({ item, match }) =>
+        item.slot === slot && isBest(match, item) && (match.fit !== 'partial' || contains(match, hit)),
     );
-    const isNested = items.some(
-      (item) =>
-        item.slot !== slot &&
-        item.matches.some((match) => match.fit === 'exact' && contains(match, hit) && lengthOf(match) > lengthOf(hit)),
-    );
-    if (isNested) {
+    if (matches.isNested(slot, hit)) {
       slots[slot].nested.seen++;
       slots[slot].nested.agreed += Number(agrees);
     }

@@ -23,10 +23,11 @@ export function learnTriggers(corpus: readonly Anchored[], lexicon: Lexicon): Tr
   const viewsByWord = new Map<string, View[]>();
   const views = corpus.map(({ pair, anchors }) => {
     const view: View = { spelled: new Map(), unspelled: new Map() };
+    const anchored = new Set(anchors.map(({ item }) => item));
     for (const item of pair.items) {
       const slot = lexicon.slots[item.slot];
       const value = slot.classifier?.indexOf(item.value) ?? -1;
-      if (value >= 0) view[anchors.some((anchor) => anchor.item === item) ? 'spelled' : 'unspelled'].set(slot, value);
+      if (value >= 0) view[anchored.has(item) ? 'spelled' : 'unspelled'].set(slot, value);
     }
     // A word that is a value by itself may still be half of a trigger: `low` is a rating, and `low cost` is not.
     const taken = new Uint8Array(pair.words.length);

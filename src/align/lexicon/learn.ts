@@ -1,7 +1,7 @@
 import { pick, type Random } from '../../util/random.js';
-import { overlaps } from '../../text/compare.js';
 import { wholeMatches } from '../../text/search.js';
-import { type ParsedPair, type Parser, valuesIn } from '../parse.js';
+import { MatchIndex } from '../match-index.js';
+import { type ParsedItem, type ParsedPair, type Parser, valuesIn } from '../parse.js';
 import { entryOf, Frequencies } from '../../util/frequencies.js';
 import { BLANK_SLOT, type LexiconData, type SlotData } from './data.js';
 import { fewValues, learnEnum } from './learn-enum.js';
@@ -14,6 +14,7 @@ import { Lexicon } from './lexicon.js';
 /** The network learns a slot from at least this many stated values, which are this share of its items beyond chance. */
 const MIN_MATCHED = 4;
 const MIN_MATCHED_SHARE = 0.06;
+const WIDE_TABLE = 256;
 
 /** Reads the corpus's counts. Each pair's items are left matched. */
 export function learnLexicon(pairs: readonly ParsedPair[], parser: Parser, random: Random): Lexicon {
@@ -98,16 +99,23 @@ function describeSlot(listings: readonly ItemInPair[], parser: Parser): SlotData
   };
 }
 
+/** A table's slots are compared two by two. In a very wide one, that is worth doing only for slots that others have. */
+const isCompared = (slot: number, { items }: ParsedPair, slots: readonly SlotData[]): boolean =>
+  items.length <= WIDE_TABLE || slots[slot].pairs > 1;
+
 function findSharedWords(pairs: readonly ParsedPair[], slots: SlotData[]): void {
   const [bothStated, shared] = [slots.map(() => new Frequencies<number>()), slots.map(() => new Frequencies<number>())];
-  for (const { items } of pairs) {
-    const stated = items.filter(({ matches }) => matches[0]?.coverage >= 0.5);
-    for (const a of stated) {
-      for (const b of stated) {
-        if (a.slot === b.slot) continue;
-        bothStated[a.slot].add(b.slot);
-        if (a.matches.some((match) => b.matches.some((other) => overlaps(match, other)))) shared[a.slot].add(b.slot);
-      }
+  for (const pair of pairs) {
+    const items = pair.items.filter((item) => item.matches[0]?.coverage >= 0.5 && isCompared(item.slot, pair, slots));
+    const [stated, matches] = [new Frequencies<number>(), new MatchIndex({ ...pair, items })];
+    for (const { slot } of items) stated.add(slot);
+    for (const [a, ofA] of stated) for (const [b, ofB] of stated) if (a !== b) bothStated[a].add(b, ofA * ofB);
+    for (const { slot, matches: own } of items) {
+      const overlapping = new Set<ParsedItem>();
+      for (const { from, to } of own)
+        for (let at = from; at < to; at++)
+          for (const { item } of matches.at(at)) if (item.slot !== slot) overlapping.add(item);
+      for (const other of overlapping) shared[slot].add(other.slot);
     }
   }
   slots.forEach((slot, index) => {
@@ -136,9 +144,10 @@ function classifySlots(corpus: readonly Anchored[], lexicon: Lexicon, coincidenc
     );
     for (const trigger of lexicon.triggersIn(pair))
       if (trigger.isSure) for (const slot of trigger.slots) stated.add(slot);
-    for (const [slot, value] of listed) {
-      slots[slot].matched += Number(stated.has(slot));
-      for (const [other, otherValue] of listed) {
+    for (const slot of listed.keys()) slots[slot].matched += Number(stated.has(slot));
+    const compared = [...listed].filter(([slot]) => isCompared(slot, pair, slots));
+    for (const [slot, value] of compared) {
+      for (const [other, otherValue] of compared) {
         if (other === slot) continue;
         beside[slot].add(other);
         if (value.truth === undefined && otherValue.key === value.key) alike[slot].add(other);

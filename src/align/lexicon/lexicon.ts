@@ -1,7 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import { LIMITS } from '../../pair/limits.js';
-import { contains, lengthOf, overlaps, type Range } from '../../text/compare.js';
+import { lengthOf, type Range } from '../../text/compare.js';
 import { type Match, wholeMatches } from '../../text/search.js';
+import { MatchIndex } from '../match-index.js';
 import { type Claim, matchItem, settle } from '../matching.js';
 import type { ParsedItem, ParsedPair, Parser } from '../parse.js';
 import { PhrasingIndex } from './phrasings.js';
@@ -96,13 +97,10 @@ export class Lexicon {
     return phrase !== undefined && isLowPrecision(phrase);
   }
 
-  /** True if the match is a piece of another slot's value, and this slot's values are seldom meant there. */
-  isSwallowed(slot: number, { items }: ParsedPair, range: Range): boolean {
+  /** True if the slot's values are seldom meant where they are a piece of another slot's value. */
+  private isSeldomNested(slot: number): boolean {
     const { nested } = this.slots[slot].data;
-    if (nested.seen < 10 || precisionOf(nested) > 0.4) return false;
-    const swallows = (match: Match): boolean =>
-      match.fit === 'exact' && contains(match, range) && lengthOf(match) > lengthOf(range);
-    return items.some((item) => item.slot !== slot && item.matches.some(swallows));
+    return nested.seen >= 10 && precisionOf(nested) <= 0.4;
   }
 
   /** The item's matches, but for those that the words around them make another value: `3070 Ti` is not `3070`. */
@@ -146,9 +144,11 @@ export class Lexicon {
 
   /** The matches that the network learns from, with their conflicts settled. They decide no finding. */
   anchors(pair: ParsedPair): Anchor[] {
-    const phrasings = this.triggersIn(pair).filter((trigger) => trigger.isSure && lengthOf(trigger) > 1);
+    const phrasingsAt = new Array<TriggerData[] | undefined>(pair.words.length);
+    for (const trigger of this.triggersIn(pair).filter((each) => each.isSure && lengthOf(each) > 1))
+      for (let at = trigger.from; at < trigger.to; at++) (phrasingsAt[at] ??= []).push(trigger);
     const isAnothers = (slot: number, match: Match): boolean =>
-      lengthOf(match) === 1 && phrasings.some((trigger) => contains(trigger, match) && !trigger.slots.includes(slot));
+      lengthOf(match) === 1 && phrasingsAt[match.from]?.some(({ slots }) => !slots.includes(slot)) === true;
     const claims = pair.items.flatMap((item) => {
       if (item.slot < 0) return [];
       const matches = this.plausibleMatches(item, pair).filter(
@@ -169,13 +169,20 @@ export class Lexicon {
         });
     });
     const settled = settle(claims, pair.words.length);
+    const [winners, winnersAt] = [new Set(settled), new Array<Set<number> | undefined>(pair.words.length)];
+    for (const { from, to, slot } of settled)
+      for (let at = from; at < to; at++) (winnersAt[at] ??= new Set()).add(slot);
+    const lostToAnother = ({ from, to, slot }: Anchor): boolean =>
+      winnersAt.slice(from, to).some((slots) => slots && slots.size > Number(slots.has(slot)));
+    let matches: MatchIndex | undefined;
+    const isSwallowed = (claim: Anchor): boolean =>
+      this.isSeldomNested(claim.slot) && (matches ??= new MatchIndex(pair)).isNested(claim.slot, claim);
     // A maker's name inside a model's name loses its words, but its slot is stated all the same.
-    const nested = claims.filter(
-      (claim) =>
-        !settled.includes(claim) && settled.some((winner) => winner.slot !== claim.slot && overlaps(winner, claim)),
-    );
     return settled.concat(
-      nested.filter((claim) => claim.isFirm && claim.weight === 1 && !this.isSwallowed(claim.slot, pair, claim)),
+      claims.filter(
+        (claim) =>
+          claim.isFirm && claim.weight === 1 && !winners.has(claim) && lostToAnother(claim) && !isSwallowed(claim),
+      ),
     );
   }
 }

@@ -21,10 +21,10 @@ const LOCAL_THRESHOLD = 0.1;
 export function groupsOf(batch: readonly Passage[], items: ItemTable): { groups: Group[]; rows: number[] } {
   const bounds = boundsOf(batch.map(({ tokens }) => tokens));
   const columns = new Map<number, number>();
-  const groups = batch.map(({ pair }, i) => ({
+  const groups = batch.map((passage, i) => ({
     from: bounds[i],
     to: bounds[i + 1],
-    items: items.rowsOf(pair).map((row) => entryOf(columns, row, () => columns.size)),
+    items: items.rowsOf(passage).map((row) => entryOf(columns, row, () => columns.size)),
   }));
   return { groups, rows: [...columns.keys()] };
 }
@@ -38,10 +38,11 @@ export function align(
 ): Alignment[] {
   const { weights, shape } = network;
   const alignments = new Map(pairs.map((pair) => [pair, new Alignment(pair, by === 'global')]));
-  const items = new ItemTable(pairs, network.labels);
+  const passages = pairs.flatMap(passagesOf);
+  const items = new ItemTable(passages, network.labels);
   const c = network.encodeItems(items.items);
 
-  for (const batch of batchesOf(pairs.flatMap(passagesOf), BATCH_TOKENS)) {
+  for (const batch of batchesOf(passages, BATCH_TOKENS)) {
     const { groups, rows } = groupsOf(batch, items);
     const z = gather(rows.length, [{ table: weights.slotEmbedding, rows: rows.map((row) => items.labels[row]) }]);
     const u = network.encodeTokens(batch.map(({ tokens }) => tokens));

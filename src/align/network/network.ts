@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { Kernels, LstmWeights } from '../../nn/kernels.js';
 import { attentionPool, biLstm, dropout, gather, innerProducts, linear, maxPool } from '../../nn/layers.js';
 import { boundsOf, Matrix, type Tape } from '../../nn/matrix.js';
@@ -32,7 +33,7 @@ export class Network {
   /** By the slot's key. */
   readonly labels: Map<string, number>;
   private readonly shapeIds: Map<string, number>;
-  private readonly spellings = new Map<Term, Float32Array>();
+  private readonly spellings = new LRUCache<Term, Float32Array>({ max: MAX_CACHED_SPELLINGS });
 
   constructor(
     readonly shape: NetworkShape,
@@ -86,7 +87,7 @@ export class Network {
     }
     const tape = learning?.tape;
     const terms = [...distinct.keys()];
-    if (learning) this.spellings.clear();
+    if (learning && this.spellings.size) this.spellings.clear();
     const parts = [
       { table: this.weights.wordEmbedding, rows: wordRows },
       { table: tape ? this.encodeSpellings(terms, tape) : this.recallSpellings(terms), rows: spellingRows },
@@ -108,14 +109,20 @@ export class Network {
 
   /** While the weights stand still, a spelling is encoded once. */
   private recallSpellings(terms: readonly Term[]): Matrix {
-    if (this.spellings.size > MAX_CACHED_SPELLINGS) this.spellings.clear();
-    const unseen = terms.filter((term) => !this.spellings.has(term));
-    if (unseen.length) {
-      const encoded = this.encodeSpellings(unseen);
-      unseen.forEach((term, row) => this.spellings.set(term, encoded.row(row)));
-    }
     const table = new Matrix(terms.length, this.shape.charDims);
-    terms.forEach((term, row) => table.data.set(this.spellings.get(term) as Float32Array, row * table.cols));
+    const unseen: number[] = [];
+    terms.forEach((term, row) => {
+      const known = this.spellings.get(term);
+      if (known) table.data.set(known, row * table.cols);
+      else unseen.push(row);
+    });
+    if (!unseen.length) return table;
+    const encoded = this.encodeSpellings(unseen.map((row) => terms[row]));
+    unseen.forEach((row, i) => {
+      table.data.set(encoded.row(i), row * table.cols);
+      // A copy, since one row would keep the whole matrix alive.
+      this.spellings.set(terms[row], encoded.row(i).slice());
+    });
     return table;
   }
 

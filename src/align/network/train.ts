@@ -28,10 +28,15 @@ export interface Hyperparameters {
 export interface Example extends Passage {
   /** With none, only the local model learns. */
   labels?: PseudoLabels;
+  /** The probability that a pass reads it. */
+  share: number;
 }
 
+/** Of a longer text, each pass reads a new sample of about this many, so that no one page outweighs a corpus. */
+const MAX_PASSAGES = 64;
+
 export function examplesOf(pair: ParsedPair, labels?: PseudoLabels): Example[] {
-  return passagesOf(pair).map((passage) => ({ ...passage, labels }));
+  return passagesOf(pair).map((passage, _, { length }) => ({ ...passage, labels, share: MAX_PASSAGES / length }));
 }
 
 export class NetworkTrainer {
@@ -55,7 +60,9 @@ export class NetworkTrainer {
       labels !== undefined &&
       tokens.every(({ index }) => labels.allowed[index].length === 1 && labels.allowed[index][0] < 0);
     const chosen = examples.filter(
-      (example) => !isUnmatched(example) || random() < this.hyperparameters.unmatchedShare,
+      (example) =>
+        (example.share >= 1 || random() < example.share) &&
+        (!isUnmatched(example) || random() < this.hyperparameters.unmatchedShare),
     );
     return shuffled(batchesOf(shuffled(chosen, random), this.hyperparameters.batchTokens), random);
   }
@@ -73,14 +80,12 @@ export class NetworkTrainer {
     const learning: Learning = { ...this.learning, tape: [], dropout: hyperparameters.dropout };
     const { tape, random } = learning;
     const usesItems = hyperparameters.margin > 0 || network.shape.slotDims > 0;
-    const shown = batch.map(({ pair, tokens }) => ({
+    const shown = batch.map(({ pair, tokens, items }) => ({
+      pair,
       tokens,
-      pair: { ...pair, items: pair.items.filter(() => usesItems && random() >= hyperparameters.hiddenItems) },
+      items: items.filter(() => usesItems && random() >= hyperparameters.hiddenItems),
     }));
-    const items = new ItemTable(
-      shown.map(({ pair }) => pair),
-      network.labels,
-    );
+    const items = new ItemTable(shown, network.labels);
     const { groups, rows } = groupsOf(shown, items);
     const c = network.encodeItems(
       rows.map((row) => items.items[row]),

@@ -1,7 +1,10 @@
 import { createReadStream } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { L2gaError, messageOf } from '../../util/error.js';
-import type { ParsedPair, Parser } from '../parse.js';
+import { phraseKey } from '../../text/compare.js';
+import type { Language } from '../../text/languages/language.js';
+import { Tokenizer } from '../../text/tokens.js';
+import type { ParsedPair } from '../parse.js';
 import { Frequencies } from '../../util/frequencies.js';
 
 const MAX_WORDS = 30_000;
@@ -30,10 +33,12 @@ export function vocabularyOf(pairs: readonly ParsedPair[]): Vocabulary {
 export async function readEmbeddings(
   path: string,
   vocabulary: Vocabulary,
-  parser: Parser,
+  language: Language,
 ): Promise<Map<string, number[]>> {
   const wanted = new Set(vocabulary.words.map(([key]) => key));
   const vectors = new Map<string, number[]>();
+  // Its own, so that the file's words are let go with it.
+  const tokenizer = new Tokenizer(language);
   let [dims, number] = [0, 0];
   try {
     for await (const line of createInterface({ input: createReadStream(path), crlfDelay: Infinity })) {
@@ -44,11 +49,11 @@ export async function readEmbeddings(
       if (!dims || fields.length <= dims)
         throw new Error(`line ${number} has ${fields.length - 1} numbers, and needs ${dims || 'some'}`);
       // A few of GloVe's words hold spaces, so the numbers are counted from the end.
-      const { key } = parser.value(fields.slice(0, -dims).join(' '));
-      if (number > 2 && (!wanted.has(key.trim()) || vectors.has(key.trim()))) continue;
+      const key = phraseKey(tokenizer.tokenize(fields.slice(0, -dims).join(' ')).words).trim();
+      if (number > 2 && (!wanted.has(key) || vectors.has(key))) continue;
       const vector = fields.slice(-dims).map(Number);
       if (!vector.every(Number.isFinite)) throw new Error(`line ${number} is not a word followed by ${dims} numbers`);
-      if (wanted.has(key.trim()) && !vectors.has(key.trim())) vectors.set(key.trim(), vector);
+      if (wanted.has(key) && !vectors.has(key)) vectors.set(key, vector);
     }
     if (!vectors.size) throw new Error("it has none of the corpus's words");
   } catch (cause) {

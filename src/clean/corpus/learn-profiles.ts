@@ -1,7 +1,7 @@
 import type { ItemInPair } from '../../align/lexicon/learn-words.js';
 import type { Lexicon } from '../../align/lexicon/lexicon.js';
 import { type ParsedPair, valuesIn } from '../../align/parse.js';
-import { entryOf, Frequencies } from '../../util/frequencies.js';
+import { entryOf, Frequencies, groupsBy } from '../../util/frequencies.js';
 import type { Term } from '../../text/terms.js';
 import { roundingOf } from '../candidates/patterns.js';
 import { codesIn, measureAt } from '../candidates/spans.js';
@@ -93,12 +93,14 @@ function learnNeighbours(listings: readonly ItemInPair[]): Pick<SlotProfile, 'be
       ),
     );
   }
-  for (const { pair } of stated ? listings : [])
-    for (const { term } of pair.words) if (before.has(term.stem) || after.has(term.stem)) anywhere.add(term.stem);
+  const least = Math.max(MIN_EXAMPLES, stated / 100);
+  const frequent = new Set([...before, ...after].flatMap(([stem, count]) => (count >= least ? stem : [])));
+  for (const [{ words }, items] of frequent.size ? groupsBy(listings, ({ pair }) => pair) : [])
+    for (const { term } of words) if (frequent.has(term.stem)) anywhere.add(term.stem, items.length);
   const telling = (beside: Frequencies<string>): string[] =>
     beside
       .ranked()
-      .filter(([stem, count]) => count >= Math.max(MIN_EXAMPLES, stated / 100) && count >= 0.2 * anywhere.of(stem))
+      .filter(([stem, count]) => count >= least && count >= 0.2 * anywhere.of(stem))
       .slice(0, MAX_NEIGHBOURS)
       .map(([stem]) => stem);
   return { before: telling(before), after: telling(after), hedgedShare: rounded(hedged / (stated + 1)) };
