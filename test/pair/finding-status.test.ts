@@ -1,7 +1,16 @@
 import { expect, test } from 'vitest';
 import { applyRules, applyRulesOf } from '../../src/clean/refine.js';
 import type { Finding } from '../../src/pair/finding.js';
-import { flagsOf, isNoise, LEFT_ALONE, markedFindings, REASONS, statusOf } from '../../src/pair/finding-status.js';
+import {
+  flagsOf,
+  isAccepted,
+  isNoise,
+  isReviewed,
+  LEFT_ALONE,
+  markedFindings,
+  REASONS,
+  statusOf,
+} from '../../src/pair/finding-status.js';
 import { refined } from '../dashboard/records.js';
 
 const finding = (verdict: Finding['verdict'], confidence: number, rest: Partial<Finding> = {}): Finding => ({
@@ -55,3 +64,20 @@ test.each([
     expect(markedFindings(record).map(isNoise)).toEqual(causes);
   },
 );
+
+test.each([
+  [REASONS.accepted, true, true],
+  [REASONS.corrected, true, true],
+  [REASONS.rejected, true, false],
+  [REASONS.conflict, true, false],
+  [REASONS.locked, true, false],
+  [REASONS.heldBack, false, false],
+  [undefined, false, false],
+])('a change with the reason %s: reviewed %s, accepted %s', (reason, reviewed, accepted) => {
+  const change = finding('missing', 0.9, { reason });
+  expect([isReviewed(change), isAccepted(change)]).toEqual([reviewed, accepted]);
+});
+
+test('a change that was held back is no longer noise once it falls below its threshold', () => {
+  expect(isNoise(applyRules(finding('missing', 0.5, { reason: REASONS.heldBack }), applyRulesOf({})))).toBe(false);
+});
