@@ -18,6 +18,8 @@ export interface Filter extends Partial<Record<Dimension, string>> {
   verdict?: string;
   from?: string;
   to?: string;
+  /** The dimension whose ranking is wanted whole, however long. */
+  whole?: string;
 }
 
 export function inScope({ source, category, model }: Scope, filter: Filter): boolean {
@@ -26,6 +28,11 @@ export function inScope({ source, category, model }: Scope, filter: Filter): boo
     (filter.category ?? category) === category &&
     (filter.model ?? model) === model
   );
+}
+
+/** Without the part that asks for certain findings. */
+export function scopeIn(filter: Filter): Filter {
+  return { ...filter, show: undefined, verdict: undefined, from: undefined, to: undefined };
 }
 
 /** Whether it asks for certain findings, and not for every pair of a scope. */

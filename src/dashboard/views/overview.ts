@@ -31,7 +31,9 @@ export interface Overview extends Omit<Timeline, 'buckets'> {
   modelChanges: ModelChange[];
   shift: Shift | null;
   suspect: Suspect | null;
+  /** A long ranking is shortened, unless the filter wants it `whole`. `names` are those of all its rows. */
   rankings: Record<Dimension, Ranked[]>;
+  names: Record<Dimension, string[]>;
   corrections: CommonCorrection[];
   /** Some pairs are counted under `(other)`, so a filter may miss them. */
   crowded: boolean;
@@ -64,8 +66,12 @@ export function overviewOf({ buckets, ...timeline }: Timeline, filter: Filter): 
 export function overviewOfSums(timeline: Omit<Timeline, 'buckets'>, sums: Sums, filter: Filter): Overview {
   const { points } = sums;
   const shift = findShift(points, filter.since ? Number(filter.since) : undefined);
-  const ranking = (dimension: Dimension): Ranked[] =>
-    shorten(rank(sums.cellsFor(dimension, filter, shift?.since), dimension, filter, shift));
+  const names = {} as Overview['names'];
+  const ranking = (dimension: Dimension): Ranked[] => {
+    const ranked = rank(sums.cellsFor(dimension, filter, shift?.since), dimension, filter, shift);
+    names[dimension] = ranked.map(({ name }) => name);
+    return filter.whole === dimension ? ranked : shorten(ranked);
+  };
   const rankings = {
     source: ranking('source'),
     category: ranking('category'),
@@ -80,6 +86,7 @@ export function overviewOfSums(timeline: Omit<Timeline, 'buckets'>, sums: Sums, 
     shift,
     suspect: shift?.notable ? suspectOf(sums, filter, shift, rankings.source) : null,
     rankings,
+    names,
     corrections: commonestCorrections(sums.corrections(), filter),
     crowded: sums.crowded,
   };

@@ -57,7 +57,7 @@ export function commonestCorrections(buckets: Bucket[], filter: Filter): CommonC
   const common = new Map<string, CommonCorrection>();
   for (const correction of buckets.flatMap(({ corrections }) => corrections)) {
     const { slot, verdict, from, to, count } = correction;
-    if (!inScope(correction, filter) || (filter.slot ?? slot) !== slot) continue;
+    if (!inScope(correction, filter) || (filter.slot ?? slot) !== slot || (filter.to ?? to) !== to) continue;
     const key = JSON.stringify([slot, from, to]);
     common.set(key, { slot, verdict, from, to, count: count + (common.get(key)?.count ?? 0) });
   }

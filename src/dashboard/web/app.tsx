@@ -1,15 +1,17 @@
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { Status } from '../live/status.js';
+import { DIMENSIONS, scopeIn } from '../views/filter.js';
 import { FilterBar } from './filter-bar.js';
 import { count } from './format.js';
+import { ListView } from './list-view.js';
 import { OverviewView } from './overview-view.js';
 import { PairsView } from './pairs-view.js';
 import { Empty, Problem } from './parts.js';
 import { PipelineView } from './pipeline-view.js';
 import { PrecisionCard } from './precision-card.js';
 import { ReviewView } from './review-view.js';
-import { linkTo, queryOf, useRoute, type View } from './route.js';
+import { linkTo, LISTS, queryOf, useRoute, type View } from './route.js';
 import { NeedsToken, server } from './server.js';
 import { SignIn } from './sign-in.js';
 import type { Source } from './source.js';
@@ -29,30 +31,41 @@ function Pulse({ status: { pairsPerSecond, backlog } }: { status: Status }): VNo
 }
 
 export function App({ source }: { source: Source }): VNode {
-  const views: View[] = source.live ? ['overview', 'pairs', 'review', 'pipeline'] : ['overview', 'pairs'];
-  const route = useRoute(views);
-  const { view, filter } = route;
+  const views: View[] = source.live
+    ? ['overview', 'slots', 'pairs', 'review', 'pipeline']
+    : ['overview', 'slots', 'pairs'];
+  const route = useRoute([...views, ...Object.values(LISTS)]);
+  const { view, filter, display } = route;
+  const listed = DIMENSIONS.find((dimension) => LISTS[dimension] === view);
+  const broad = scopeIn(filter);
   const query = queryOf(filter);
   const [theme, setTheme] = useTheme();
   const refresh = source.live ? REFRESH_MS : undefined;
-  const overview = useLoaded(() => source.overview(filter), view + query, view === 'overview' ? refresh : undefined);
+  const overview = useLoaded(
+    async () => ({ ...(await source.overview({ ...filter, whole: listed })), key: view + query }),
+    view + query,
+    view === 'overview' || listed ? refresh : undefined,
+  );
+  const current = overview.value?.key === view + query ? overview.value : undefined;
   const status = useLoaded(async () => (source.live ? server.status() : undefined), '', refresh);
 
   const title = source.title ?? status.value?.pipeline;
   useEffect(() => void (document.title = title ? `${title} · l2ga` : 'l2ga'), [title]);
   const error = status.error ?? overview.error;
   const problem = status.value?.problem;
-  const broad = { ...filter, verdict: undefined, from: undefined, to: undefined };
 
   return (
     <>
       <header class="top">
         <h1>
-          <a href={linkTo('overview', {})}>l2ga</a> {title !== 'l2ga' && <bdi>{title}</bdi>}
+          <a href={linkTo(views[0], {})}>l2ga</a> {title !== 'l2ga' && <bdi>{title}</bdi>}
         </h1>
-        <nav>
+        <nav class="views">
           {views.map((each) => (
-            <a href={linkTo(each, each === 'overview' ? broad : filter)} aria-current={each === view && 'page'}>
+            <a
+              href={linkTo(each, each === 'pairs' || each === 'review' ? filter : broad)}
+              aria-current={each === view && 'page'}
+            >
               {each}
             </a>
           ))}
@@ -63,7 +76,7 @@ export function App({ source }: { source: Source }): VNode {
       {error instanceof NeedsToken ? (
         <SignIn />
       ) : (
-        <main>
+        <main tabIndex={-1}>
           {error && (
             <Problem>
               {error.message}.{overview.value && ' What is shown may be out of date.'}
@@ -71,9 +84,14 @@ export function App({ source }: { source: Source }): VNode {
           )}
           {problem && <Problem>New pairs are not being counted. {problem}.</Problem>}
           {view !== 'pipeline' && overview.value && <FilterBar route={route} overview={overview.value} />}
-          {view === 'overview' && overview.value && <OverviewView overview={overview.value} filter={broad} />}
-          {view === 'overview' && !overview.value && !error && <Empty>Loading…</Empty>}
-          {view === 'pairs' && <PairsView key={query} source={source} filter={filter} />}
+          {view === 'overview' && overview.value && (
+            <OverviewView overview={overview.value} filter={broad} display={display} />
+          )}
+          {listed && current && (
+            <ListView dimension={listed} rows={current.rankings[listed]} route={{ ...route, filter: broad }} />
+          )}
+          {(listed ? !current : view === 'overview' && !overview.value) && !error && <Empty>Loading…</Empty>}
+          {view === 'pairs' && <PairsView key={query} source={source} route={route} overview={current} />}
           {view === 'review' && (
             <ReviewView key={query} filter={filter} below={({ steps }) => <PrecisionCard revision={steps.length} />} />
           )}

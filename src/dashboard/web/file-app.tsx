@@ -59,7 +59,7 @@ export function FileApp(): VNode {
         <h1>
           <a href={linkTo('questions', {})}>l2ga</a> <bdi>{names?.input}</bdi>
         </h1>
-        <nav>
+        <nav class="views">
           {VIEWS.map((each) => (
             <a href={linkTo(each, {})} aria-current={each === view && 'page'}>
               {each}
@@ -71,7 +71,7 @@ export function FileApp(): VNode {
         </button>
         <ThemeButton theme={theme} onChoose={setTheme} />
       </header>
-      <main>
+      <main tabIndex={-1}>
         {problem && <Problem>{problem}</Problem>}
         <ReviewView
           key={view}

@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import { NOISE_VERDICTS } from '../../pair/finding.js';
 import { PERIODS } from '../counts/periods.js';
-import { DIMENSIONS, type Filter } from '../views/filter.js';
+import { DIMENSIONS, SHOWS, type Filter } from '../views/filter.js';
 import type { Overview } from '../views/overview.js';
-import { nameOf } from './format.js';
+import { nameOf, SHOW_NAMES } from './format.js';
 import { Switch, ValueChange } from './parts.js';
-import { goTo, linkTo, type Route } from './route.js';
+import { goTo, linkTo, LISTS, type Route } from './route.js';
 
 interface ChoiceProps {
   label: string;
@@ -33,13 +33,15 @@ function Choice({ label, options, chosen, unset = 'All', onChoose }: ChoiceProps
   );
 }
 
-export function FilterBar({ route: { view, filter }, overview }: { route: Route; overview: Overview }): VNode {
-  const change = (changes: Filter): void => goTo(view, { ...filter, from: undefined, to: undefined, ...changes });
+export function FilterBar({ route: { view, filter, display }, overview }: { route: Route; overview: Overview }): VNode {
+  const change = (changes: Filter): void =>
+    goTo(view, { ...filter, from: undefined, to: undefined, ...changes }, { ...display, page: undefined });
+  const isOfFindings = view === 'pairs' || view === 'review';
   const isNarrowed = Object.keys(filter).some((key) => key !== 'period');
   return (
     <div class="filters">
-      {DIMENSIONS.map((dimension) => {
-        const names = new Set([filter[dimension] ?? [], overview.rankings[dimension].map(({ name }) => name)].flat());
+      {DIMENSIONS.filter((dimension) => LISTS[dimension] !== view).map((dimension) => {
+        const names = new Set([filter[dimension] ?? [], overview.names[dimension]].flat());
         return (
           (names.size > 1 || filter[dimension] !== undefined) && (
             <Choice
@@ -51,12 +53,20 @@ export function FilterBar({ route: { view, filter }, overview }: { route: Route;
           )
         );
       })}
-      {view !== 'overview' && (
+      {isOfFindings && (
+        <Choice
+          label="show"
+          options={SHOWS.map((show) => [show, SHOW_NAMES[show]])}
+          chosen={filter.show}
+          onChoose={(show) => change({ show })}
+        />
+      )}
+      {isOfFindings && (
         <Choice
           label="verdict"
           options={NOISE_VERDICTS.map((verdict) => [verdict, verdict])}
           chosen={filter.verdict}
-          unset={view === 'review' ? 'Noisy' : 'All'}
+          unset={view === 'review' ? 'Contradicted or missing' : 'All'}
           onChoose={(verdict) => change({ verdict })}
         />
       )}
@@ -67,7 +77,7 @@ export function FilterBar({ route: { view, filter }, overview }: { route: Route;
           label="Period"
           options={Object.keys(PERIODS)}
           chosen={overview.period}
-          onChoose={(period) => goTo(view, { ...filter, period, since: undefined })}
+          onChoose={(period) => goTo(view, { ...filter, period, since: undefined }, { ...display, page: undefined })}
         />
       )}
     </div>

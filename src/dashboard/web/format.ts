@@ -1,6 +1,6 @@
 import type { Verdict } from '../../pair/finding.js';
 import type { Counts } from '../counts/cells.js';
-import type { Dimension } from '../views/filter.js';
+import type { Dimension, Show } from '../views/filter.js';
 import type { Overview } from '../views/overview.js';
 
 export const NO_DATA = '–';
@@ -13,6 +13,22 @@ export const SYMBOLS: Record<Verdict, string> = {
   missing: '+',
   unmentioned: '−',
   unchecked: '?',
+};
+
+export const TITLES: Record<Dimension, string> = {
+  source: 'Sources',
+  slot: 'Slots',
+  category: 'Categories',
+  model: 'Models',
+};
+
+export const SHOW_NAMES: Record<Show, string> = {
+  noisy: 'noisy',
+  changed: 'changed',
+  found: 'found',
+  applied: 'applied',
+  open: 'left for review',
+  declined: 'declined',
 };
 
 export function count(value: number | null | undefined): string {

@@ -42,7 +42,7 @@ export function MarkedText({ pair, isFocused, hueOf }: Props): VNode {
     );
   };
   return (
-    <p class="text" dir="auto" ref={box}>
+    <p class="text" dir="auto" tabIndex={0} ref={box}>
       {pair.text === '' ? <i>no text</i> : stretchesOf(pair.text, pair.findings).map(show)}
     </p>
   );

@@ -11,13 +11,13 @@ import {
 } from 'chart.js';
 import annotations from 'chartjs-plugin-annotation';
 import type { VNode } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useRef } from 'preact/hooks';
 import type { Filter } from '../views/filter.js';
 import type { Overview } from '../views/overview.js';
 import { chartConfig, SERIES, STROKES, type Kinds, type Series } from './chart-config.js';
 import { count, percent, startOf } from './format.js';
 import { Card, Table } from './parts.js';
-import { goTo } from './route.js';
+import { goTo, type Display } from './route.js';
 
 Chart.register(BarController, BarElement, LineController, LineElement, PointElement);
 Chart.register(CategoryScale, LinearScale, Tooltip, annotations);
@@ -48,12 +48,22 @@ function Figures({ overview, onPick }: { overview: Overview; onPick: (start: num
   );
 }
 
-export function NoiseChart({ overview, filter }: { overview: Overview; filter: Filter }): VNode {
+/** Most tables say more than their texts, so a line for `unmentioned` would flatten the others. */
+const USUAL_LINES = 'noisy,contradicted,missing';
+
+export function NoiseChart({
+  overview,
+  filter,
+  display,
+}: {
+  overview: Overview;
+  filter: Filter;
+  display: Display;
+}): VNode {
   const canvas = useRef<HTMLCanvasElement>(null);
   const chart = useRef<Chart<Kinds>>();
-  // Most tables say more than their texts, so that line would flatten the others.
-  const [shown, setShown] = useState<Series[]>(['noisy', 'contradicted', 'missing']);
-  const onPick = (start: number): void => goTo('overview', { ...filter, since: String(start) });
+  const shown = SERIES.filter((series) => (display.lines ?? USUAL_LINES).split(',').includes(series));
+  const onPick = (start: number): void => goTo('overview', { ...filter, since: String(start) }, display);
 
   useEffect(() => {
     const showCut = filter.since !== undefined || overview.shift?.notable === true;
@@ -63,8 +73,10 @@ export function NoiseChart({ overview, filter }: { overview: Overview; filter: F
   });
   useEffect(() => () => chart.current?.destroy(), []);
 
-  const toggle = (series: Series): void =>
-    setShown(SERIES.filter((each) => shown.includes(each) !== (each === series)));
+  const toggle = (series: Series): void => {
+    const lines = SERIES.filter((each) => shown.includes(each) !== (each === series)).join();
+    goTo('overview', filter, { ...display, lines: lines === USUAL_LINES ? undefined : lines });
+  };
   const legend = (
     <div class="legend">
       {SERIES.map((series) => (
@@ -84,7 +96,9 @@ export function NoiseChart({ overview, filter }: { overview: Overview; filter: F
       </div>
       <details>
         <summary>Click the chart to compare before and after, or open its figures</summary>
-        <Figures overview={overview} onPick={onPick} />
+        <div>
+          <Figures overview={overview} onPick={onPick} />
+        </div>
       </details>
     </Card>
   );

@@ -1,15 +1,18 @@
 import type { VNode } from 'preact';
+import { STATUSES } from '../../pair/finding-status.js';
+import { changesIn } from '../counts/cells.js';
 import type { Filter } from '../views/filter.js';
 import type { Overview } from '../views/overview.js';
-import { count, nameOf, noiseRate, percent, plural, startOf } from './format.js';
+import { count, nameOf, noiseRate, percent, plural, SHOW_NAMES, startOf } from './format.js';
 import { NoiseChart } from './noise-chart.js';
-import { Empty, Tile } from './parts.js';
+import { CountLink, Empty, Tile } from './parts.js';
 import { Corrections, Ranking } from './ranking.js';
-import { linkTo } from './route.js';
+import { linkTo, type Display } from './route.js';
 
 interface Props {
   overview: Overview;
   filter: Filter;
+  display: Display;
 }
 
 /** The answer to "what happened?", in a sentence. */
@@ -57,12 +60,38 @@ function Explanation({ overview, filter }: Props): VNode | null {
   );
 }
 
+/** The line that `l2ga clean` prints too. */
+function ChangeCounts({ overview: { total }, filter }: Props): VNode {
+  const statuses = STATUSES.filter((status) => status !== 'declined' || changesIn(total, { status }) > 0);
+  return (
+    <p class="card sentence" role="group" aria-label="Changes">
+      Found{' '}
+      <CountLink value={changesIn(total)} filter={{ ...filter, show: 'found' }}>
+        {plural(changesIn(total), 'change')}
+      </CountLink>
+      {statuses.map((status, place) => (
+        <>
+          {place === 0 ? ': ' : ', '}
+          <CountLink value={changesIn(total, { status })} filter={{ ...filter, show: status }}>
+            {count(changesIn(total, { status }))} {SHOW_NAMES[status]}
+          </CountLink>
+        </>
+      ))}
+      .
+      {total.itemised < total.pairs &&
+        ` That leaves out ${plural(total.pairs - total.itemised, 'pair')} that an earlier release counted; --rebuild counts them again.`}
+    </p>
+  );
+}
+
 export function OverviewView(props: Props): VNode {
   const { overview, filter } = props;
   const { total, rankings } = overview;
-  const share = (label: string, part: number, verdict?: string): VNode => (
+  const share = (label: string, part: number, only: Filter): VNode => (
     <Tile label={label} value={percent(part, total.pairs)}>
-      <a href={linkTo('pairs', { ...filter, verdict })}>{plural(part, 'pair')} ›</a>
+      <CountLink value={part} filter={{ ...filter, ...only }}>
+        {plural(part, 'pair')}
+      </CountLink>
     </Tile>
   );
   if (total.pairs === 0) {
@@ -80,13 +109,16 @@ export function OverviewView(props: Props): VNode {
       <Explanation {...props} />
       <div class="tiles">
         <Tile label="Pairs" value={count(total.pairs)}>
-          {count(total.changed)} changed
+          <CountLink value={total.changed} filter={{ ...filter, show: 'changed' }}>
+            {count(total.changed)} changed
+          </CountLink>
         </Tile>
-        {share('Noisy', total.noisy)}
-        {share('Contradicted', total.contradicted, 'contradicted')}
-        {share('Missing', total.missing, 'missing')}
-        {share('Unmentioned', total.unmentioned, 'unmentioned')}
+        {share('Noisy', total.noisy, { show: 'noisy' })}
+        {share('Contradicted', total.contradicted, { verdict: 'contradicted' })}
+        {share('Missing', total.missing, { verdict: 'missing' })}
+        {share('Unmentioned', total.unmentioned, { verdict: 'unmentioned' })}
       </div>
+      <ChangeCounts {...props} />
       <NoiseChart {...props} />
       <div class="columns">
         {rankings.source.some(({ name }) => name !== '') && <Ranking dimension="source" {...props} />}

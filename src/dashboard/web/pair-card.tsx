@@ -1,9 +1,10 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Finding } from '../../pair/finding.js';
+import { statusOf } from '../../pair/finding-status.js';
 import { changeOf } from '../counts/cells.js';
 import type { ShownPair } from '../views/examples.js';
-import { moment, percent } from './format.js';
+import { moment, percent, SHOW_NAMES } from './format.js';
 import { MarkedText } from './marked-text.js';
 import { Table, VerdictBadge } from './parts.js';
 
@@ -28,9 +29,12 @@ export function PairCard({ pair, isFocused, actions }: Props): VNode {
     Number(isFocused(finding)) * (2 + finding.confidence) + Number(finding.textValue !== null);
   const first = new Set(pair.findings.toSorted((a, b) => weight(b) - weight(a)).slice(0, FIRST_ROWS));
   const hidden = pair.findings.length - first.size;
+  const hasMoreReasons = pair.findings.some((each) => each.reasons && !statusOf(each, pair.policy));
 
   const row = (finding: Finding, index: number): VNode => {
-    const { slot, verdict, tableValue, textValue, applied, confidence, reason } = finding;
+    const { slot, verdict, tableValue, textValue, applied, confidence, reason, reasons } = finding;
+    const status = statusOf(finding, pair.policy);
+    const notes = [changeOf(finding) && percent(confidence).replace(/\.\d/, ''), status && SHOW_NAMES[status], reason];
     return (
       <tr aria-current={isFocused(finding)}>
         <td class="name">
@@ -42,9 +46,9 @@ export function PairCard({ pair, isFocused, actions }: Props): VNode {
           {applied ? textValue === null ? <i>dropped</i> : <ins>{textValue}</ins> : (tableValue ?? <i>nothing</i>)}
           {!applied && changeOf(finding) && textValue !== null && <small>not applied: {textValue}</small>}
         </td>
-        <td>
-          <VerdictBadge verdict={verdict} />{' '}
-          <span class="muted">{reason ?? (changeOf(finding) && percent(confidence).replace(/\.\d/, ''))}</span>
+        <td class="wide">
+          <VerdictBadge verdict={verdict} /> <span class="muted">{notes.filter(Boolean).join(', ')}</span>
+          {reasons && (status || all || isFocused(finding)) && <small class="reasons">{reasons.join('; ')}</small>}
           {changeOf(finding) && actions?.(index)}
         </td>
       </tr>
@@ -63,12 +67,12 @@ export function PairCard({ pair, isFocused, actions }: Props): VNode {
       </header>
       <MarkedText pair={pair} isFocused={isFocused} hueOf={hueOf} />
       <div>
-        <Table columns={['slot', 'before', 'after', 'verdict']}>
+        <Table columns={['slot', 'before', 'after', 'verdict']} stacks>
           {pair.findings.map((finding, index) => (all || first.has(finding)) && row(finding, index))}
         </Table>
-        {hidden > 0 && (
-          <button class="link more" onClick={() => setAll(!all)}>
-            {all ? 'Show fewer' : `Show ${hidden} more`}
+        {(hidden > 0 || hasMoreReasons) && (
+          <button class="link more" aria-expanded={all} onClick={() => setAll(!all)}>
+            {all ? 'Show fewer' : hidden > 0 ? `Show ${hidden} more` : 'Show every reason'}
           </button>
         )}
       </div>

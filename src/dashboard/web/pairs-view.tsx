@@ -3,13 +3,15 @@ import { useState } from 'preact/hooks';
 import type { Finding } from '../../pair/finding.js';
 import type { Decision } from '../../review/answer.js';
 import { sampledChangesOf, type SampledChange } from '../counts/cells.js';
+import { coverageOf, type Coverage } from '../views/coverage.js';
 import { isWanted, PAGE_SIZE, type Examples, type ShownPair } from '../views/examples.js';
-import { isByFinding, type Filter } from '../views/filter.js';
+import { isByFinding } from '../views/filter.js';
+import type { Overview } from '../views/overview.js';
 import { ANSWERS, canAnswer } from './answer-bar.js';
 import { count, plural } from './format.js';
 import { PairCard } from './pair-card.js';
-import { Empty, Problem } from './parts.js';
-import { linkTo } from './route.js';
+import { Empty, Pager, Problem } from './parts.js';
+import { linkTo, pageIndexOf, type Route } from './route.js';
 import { server } from './server.js';
 import type { Source } from './source.js';
 import { useLoaded } from './use-loaded.js';
@@ -41,17 +43,28 @@ function Answers({ pair, finding }: { pair: ShownPair; finding: number }): VNode
   );
 }
 
-export function PairsView({ source, filter }: { source: Source; filter: Filter }): VNode {
-  const [wantedPage, setPage] = useState(0);
-  const load = async (page: number): Promise<Examples & { page: number }> => ({
-    page,
-    ...(await source.examples(filter, page)),
-  });
-  const { value, error } = useLoaded(() => load(wantedPage), String(wantedPage));
+function inWords({ unit, sampled, counted }: Coverage, pairs: number): string {
+  const where = unit === 'change' ? `, in ${plural(pairs, 'pair')}` : '';
+  if (counted === undefined) return `${plural(sampled, unit)} in the sample${where}`;
+  if (sampled < counted) return `A sample of ${count(sampled)} of the ${plural(counted, unit)}${where}`;
+  return `${counted === 1 ? 'The' : 'All'} ${plural(counted, unit)}${where}`;
+}
+
+/** `overview` is that of the same filter, once it has loaded. */
+export function PairsView({ source, route, overview }: { source: Source; route: Route; overview?: Overview }): VNode {
+  const { filter, display } = route;
+  const load = async (page: number): Promise<Examples & { page: number }> => {
+    const examples = await source.examples(filter, page);
+    // A link may be older than the sample.
+    const last = Math.max(0, Math.ceil(examples.matching / PAGE_SIZE) - 1);
+    return page > last ? load(last) : { page, ...examples };
+  };
+  const { value, error } = useLoaded(() => load(pageIndexOf(display)), display.page ?? '');
   if (error) return <Problem>{error.message}</Problem>;
-  if (!value) return <Empty>Loading…</Empty>;
+  if (!value || !overview) return <Empty>Loading…</Empty>;
 
   const { page, matching, pairs } = value;
+  const coverage = coverageOf(filter, overview, value);
   const focusOn = (pair: ShownPair): ((finding: Finding) => boolean) => {
     const changes = sampledChangesOf(pair);
     const isMeant = (change?: SampledChange): boolean =>
@@ -59,16 +72,14 @@ export function PairsView({ source, filter }: { source: Source; filter: Filter }
     const focused = new Set(pair.findings.filter((_, index) => isMeant(changes[index])));
     return (finding) => focused.has(finding);
   };
-  const turnTo = (next: number): void => {
-    setPage(next);
-    scrollTo(0, 0);
-  };
   if (matching === 0) {
     return (
       <div class="card">
         <Empty>
-          <strong>No sampled pair matches</strong>
-          Every pair is counted, but only a sample is kept. Try a wider filter.
+          <strong>{coverage.counted === 0 ? 'No pair matches' : 'No sampled pair matches'}</strong>
+          {!!coverage.counted &&
+            `The counts have ${plural(coverage.counted, coverage.unit)}, but only a sample is kept. `}
+          Try a wider filter.
         </Empty>
       </div>
     );
@@ -76,7 +87,9 @@ export function PairsView({ source, filter }: { source: Source; filter: Filter }
   return (
     <>
       <div class="toolbar">
-        <p class="muted">{plural(matching, 'pair')} in the sample, the noisy ones first</p>
+        <p class="muted" role="status">
+          {inWords(coverage, matching)}. The noisy ones come first.
+        </p>
         {source.live && (
           <a class="button" href={linkTo('review', filter)}>
             Review these
@@ -93,17 +106,11 @@ export function PairsView({ source, filter }: { source: Source; filter: Filter }
           }
         />
       ))}
-      <div class="toolbar">
-        <button class="button" disabled={page === 0} onClick={() => turnTo(page - 1)}>
-          Previous
-        </button>
-        <span class="muted">
-          Page {count(page + 1)} of {count(Math.ceil(matching / PAGE_SIZE))}
-        </span>
-        <button class="button" disabled={(page + 1) * PAGE_SIZE >= matching} onClick={() => turnTo(page + 1)}>
-          Next
-        </button>
-      </div>
+      <Pager
+        index={page}
+        pages={Math.ceil(matching / PAGE_SIZE)}
+        linkTo={(number) => linkTo('pairs', filter, { page: number })}
+      />
     </>
   );
 }

@@ -1,6 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Verdict } from '../../pair/finding.js';
-import { SYMBOLS } from './format.js';
+import type { Filter } from '../views/filter.js';
+import { count, SYMBOLS } from './format.js';
+import { linkTo } from './route.js';
 
 interface Parent {
   children?: ComponentChildren;
@@ -40,20 +42,67 @@ export function Problem({ children }: Parent): VNode {
   );
 }
 
-/** `numeric` names the columns that are set right. */
-export function Table({ columns, numeric, children }: Parent & { columns: string[]; numeric?: string[] }): VNode {
+interface TableProps extends Parent {
+  columns: string[];
+  /** The columns that are set right. */
+  numeric?: string[];
+  /** By column: where its heading leads, and how the rows are ordered by it now. */
+  sortings?: { href: string; order?: 'ascending' | 'descending' }[];
+  /** On a phone, each row becomes a block of labelled cells. By default, if there are more than four columns. */
+  stacks?: boolean;
+}
+
+export function Table({ columns, numeric, sortings, stacks = columns.length > 4, children }: TableProps): VNode {
+  const labels = Object.fromEntries(columns.map((column, at) => [`--label-${at + 1}`, JSON.stringify(column)]));
   return (
-    <div class="scroll">
-      <table>
-        <thead>
-          <tr>
-            {columns.map((column) => (
-              <th class={numeric?.includes(column) ? 'number' : undefined}>{column}</th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>{children}</tbody>
-      </table>
+    <table class={stacks ? 'stacks' : undefined} style={labels}>
+      <thead>
+        <tr>
+          {columns.map((column, at) => (
+            <th class={numeric?.includes(column) ? 'number' : undefined} aria-sort={sortings?.[at].order}>
+              {sortings ? <a href={sortings[at].href}>{column}</a> : column}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>{children}</tbody>
+    </table>
+  );
+}
+
+/** A count that opens what it counts. `filter` must select just that. */
+export function CountLink({ value, filter, children }: Parent & { value: number; filter: Filter }): VNode {
+  const label = children ?? count(value);
+  return value === 0 ? (
+    <span class="muted">{label}</span>
+  ) : (
+    <a class="count" href={linkTo('pairs', filter)}>
+      {label}
+    </a>
+  );
+}
+
+/** `linkTo` gets a page's number as the address spells it: from 1, and undefined for the first. */
+export function Pager(props: { index: number; pages: number; linkTo: (page?: string) => string }): VNode | null {
+  const { index, pages } = props;
+  if (pages <= 1) return null;
+  const step = (name: string, to: number): VNode =>
+    to < 0 || to >= pages ? (
+      <button class="button" disabled>
+        {name}
+      </button>
+    ) : (
+      <a class="button" href={props.linkTo(to === 0 ? undefined : String(to + 1))}>
+        {name}
+      </a>
+    );
+  return (
+    <div class="toolbar pager">
+      {step('Previous', index - 1)}
+      <span class="muted">
+        Page {count(index + 1)} of {count(pages)}
+      </span>
+      {step('Next', index + 1)}
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { excerptsOf } from '../../pair/excerpt.js';
 import type { ConflictingAnswer, Example, Question } from '../review/desk.js';
 import { count, moment, percent } from './format.js';
 import { Card, Table, ValueChange, VerdictBadge } from './parts.js';
@@ -60,16 +61,13 @@ export function Correction(props: { value: string; onSave: (value: string) => vo
 }
 
 function Context({ pair: { text, findings }, finding }: Example): VNode {
-  const points = [...text];
-  const [{ start, end } = { start: 0, end: 0 }] = findings[finding].evidence;
-  const part = (from: number, to: number): string => points.slice(Math.max(0, from), to).join('');
+  const [evidence = { start: 0, end: 0 }] = findings[finding].evidence;
+  const { before, words, after } = excerptsOf(text)(evidence, CONTEXT_CHARACTERS);
   return (
     <td class="context" dir="auto">
-      {start > CONTEXT_CHARACTERS && '…'}
-      {part(start - CONTEXT_CHARACTERS, start)}
-      <ins>{part(start, end)}</ins>
-      {part(end, end + CONTEXT_CHARACTERS)}
-      {end + CONTEXT_CHARACTERS < points.length && '…'}
+      {before}
+      <ins>{words}</ins>
+      {after}
     </td>
   );
 }
@@ -79,7 +77,7 @@ export function GroupExamples({ examples, size }: { examples: Example[]; size: n
     examples.length < size ? `${examples.length} examples, from the surest to the least sure` : 'All of them';
   return (
     <Card title={title}>
-      <Table columns={['id', 'text', 'after', 'confidence']} numeric={['confidence']}>
+      <Table columns={['id', 'text', 'after', 'confidence']} numeric={['confidence']} stacks>
         {examples.map((example) => {
           const { textValue, confidence } = example.pair.findings[example.finding];
           return (

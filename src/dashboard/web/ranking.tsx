@@ -4,17 +4,17 @@ import type { Dimension, Filter } from '../views/filter.js';
 import type { Overview } from '../views/overview.js';
 import type { Ranked } from '../views/ranking.js';
 import { separation } from '../views/statistics.js';
-import { count, nameOf, NO_DATA, noiseRate } from './format.js';
-import { Card, Empty, Switch, Table, ValueChange } from './parts.js';
-import { linkTo } from './route.js';
+import { count, nameOf, NO_DATA, noiseRate, TITLES } from './format.js';
+import { Card, CountLink, Empty, Switch, Table, ValueChange } from './parts.js';
+import { goTo, linkTo, LISTS, type Display } from './route.js';
 
 const FIRST_ROWS = 6;
-const ORDERS = ['by noise', 'by change'] as const;
-const TITLES: Record<Dimension, string> = { source: 'Sources', slot: 'Slots', category: 'Categories', model: 'Models' };
+const ORDERS = ['by noise', 'by shift'] as const;
 
 interface Props {
   overview: Overview;
   filter: Filter;
+  display: Display;
 }
 
 function useShortened<T>(rows: T[]): [T[], VNode | false] {
@@ -41,33 +41,38 @@ function Movement({ row: { before, after } }: { row: Ranked }): VNode {
   );
 }
 
-export function Ranking({ dimension, overview, filter }: Props & { dimension: Dimension }): VNode {
-  const { rankings, shift, axis } = overview;
-  const [chosen, choose] = useState<(typeof ORDERS)[number]>();
-  const order = chosen ?? ((shift?.notable && axis === 'time') || filter.since ? 'by change' : 'by noise');
+export function Ranking({ dimension, overview, filter, display }: Props & { dimension: Dimension }): VNode {
+  const { rankings, names, shift, axis } = overview;
+  const chosen = ORDERS.find((each) => each === `by ${display.order}`);
+  const choose = (each: string): void => goTo('overview', filter, { ...display, order: each.replace('by ', '') });
+  const order = chosen ?? ((shift?.notable && axis === 'time') || filter.since ? 'by shift' : 'by noise');
   const ranked = rankings[dimension];
-  const [rows, more] = useShortened(
-    order === 'by noise' ? ranked : ranked.toSorted((a, b) => Math.abs(b.excess) - Math.abs(a.excess)),
-  );
-  const highest = Math.max(0.01, ...ranked.map(({ total }) => total.noisy / total.pairs));
+  const ordered = order === 'by noise' ? ranked : ranked.toSorted((a, b) => Math.abs(b.excess) - Math.abs(a.excess));
+  const rows = ordered.filter(({ name }, place) => place < FIRST_ROWS || name === filter[dimension]);
+  const highest = Math.max(0.01, ...rows.map(({ total }) => total.noisy / total.pairs));
   // Narrowing keeps the moment of a notable shift, so that each step answers the same question.
   const since = filter.since ?? (shift?.notable ? String(shift.since) : undefined);
 
   return (
     <Card title={TITLES[dimension]} tools={<Switch label="Order" options={ORDERS} chosen={order} onChoose={choose} />}>
-      <Table columns={[dimension, 'noisy', 'change', 'pairs']} numeric={['change', 'pairs']}>
+      <Table columns={[dimension, 'noisy', 'shift', 'pairs']} numeric={['shift', 'pairs']}>
         {rows.map((row) => {
           const isChosen = filter[dimension] === row.name;
+          const own = { ...filter, since, [dimension]: row.name };
           return (
             <tr key={row.name} aria-current={isChosen}>
               <td class="name">
-                <a href={linkTo('overview', { ...filter, since, [dimension]: isChosen ? undefined : row.name })}>
+                <a
+                  href={linkTo('overview', { ...filter, since, [dimension]: isChosen ? undefined : row.name }, display)}
+                >
                   {nameOf(dimension, row.name)}
                 </a>
               </td>
               <td>
                 <span class="rate">
-                  <span>{noiseRate(row.total)}</span>
+                  <CountLink value={row.total.noisy} filter={{ ...own, show: 'noisy' }}>
+                    {noiseRate(row.total)}
+                  </CountLink>
                   <span class="bar" style={{ '--share': row.total.noisy / row.total.pairs / highest }} />
                 </span>
               </td>
@@ -75,15 +80,17 @@ export function Ranking({ dimension, overview, filter }: Props & { dimension: Di
                 <Movement row={row} />
               </td>
               <td class="number">
-                <a title="Show the pairs" href={linkTo('pairs', { ...filter, since, [dimension]: row.name })}>
-                  {count(row.total.pairs)} ›
-                </a>
+                <CountLink value={row.total.pairs} filter={own} />
               </td>
             </tr>
           );
         })}
       </Table>
-      {more}
+      {names[dimension].length > rows.length && (
+        <a class="more" href={linkTo(LISTS[dimension], filter)}>
+          All {count(names[dimension].length)} {LISTS[dimension]}
+        </a>
+      )}
     </Card>
   );
 }
@@ -93,9 +100,9 @@ export function Corrections({ overview, filter }: Props): VNode {
   return (
     <Card title="Commonest corrections">
       {rows.length === 0 ? (
-        <Empty>No value was contradicted or missing.</Empty>
+        <Empty>No pair is noisy.</Empty>
       ) : (
-        <Table columns={['slot', 'table → text', 'found']} numeric={['found']}>
+        <Table columns={['slot', 'table → text', 'times']} numeric={['times']}>
           {rows.map(({ slot, verdict, from, to, count: times }) => (
             <tr>
               <td class="name">{slot}</td>
@@ -103,12 +110,10 @@ export function Corrections({ overview, filter }: Props): VNode {
                 <ValueChange from={from} to={to} />
               </td>
               <td class="number">
-                <a
-                  title="Show the pairs"
-                  href={linkTo('pairs', { ...filter, slot, verdict, from: from ?? undefined, to: to ?? undefined })}
-                >
-                  {count(times)} ›
-                </a>
+                <CountLink
+                  value={times}
+                  filter={{ ...filter, slot, show: 'noisy', verdict, from: from ?? undefined, to: to ?? undefined }}
+                />
               </td>
             </tr>
           ))}

@@ -9,11 +9,13 @@ export function SignIn(): VNode {
     location.reload();
   };
   return (
-    <form class="card sign-in" onSubmit={submit}>
-      <h2>This dashboard needs its token</h2>
-      {hasToken() && <Problem>That token was refused.</Problem>}
-      <input name="token" type="password" aria-label="Token" pattern="\s*[!-~]+\s*" required autofocus />
-      <button class="button">Sign in</button>
-    </form>
+    <main>
+      <form class="card sign-in" onSubmit={submit}>
+        <h2>This dashboard needs its token</h2>
+        {hasToken() && <Problem>That token was refused.</Problem>}
+        <input name="token" type="password" aria-label="Token" pattern="\s*[!-~]+\s*" required autofocus />
+        <button class="button">Sign in</button>
+      </form>
+    </main>
   );
 }
