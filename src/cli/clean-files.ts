@@ -1,3 +1,4 @@
+import { Report } from '../dashboard/report.js';
 import { cleanEntries } from '../files/clean-entries.js';
 import type { ReadOptions } from '../files/input.js';
 import { checkOutputs } from '../files/output.js';
@@ -12,13 +13,18 @@ import { amendingBy, readBook } from './answers.js';
 import type { ExitStatus, Flags } from './command.js';
 import { modelFor, nameCheckFor, optionsFor, processesFor, totalOf } from './file-cleaning.js';
 import { LeftAloneLog } from './left-alone.js';
+import { nextCommands, titleOf } from './next-commands.js';
 import { startProgress } from './progress.js';
 import { RejectsLog } from './rejects.js';
 import type { CleanValues } from './settings/clean-files.js';
 import { useBackend } from './settings/cleaning.js';
+import { fileCleaningSettings } from './settings/file-cleaning.js';
 import { readOptionsOf } from './settings/mapping.js';
 import { countOf, say } from './terminal.js';
 import { warnIdle, warnOfCleaning, warnOfTraining } from './warnings.js';
+
+/** The flags that mean the same to `l2ga review`. */
+const REVIEW_FLAGS = [...Object.keys(fileCleaningSettings), 'reviews', 'writeBack'];
 
 export async function cleanFiles(paths: string[], values: CleanValues, flags: Flags): Promise<ExitStatus> {
   const { out, changes, verbatim } = values;
@@ -29,7 +35,7 @@ export async function cleanFiles(paths: string[], values: CleanValues, flags: Fl
   const rejects = new RejectsLog(values);
   const sizes = await sizesOf(paths);
   await checkOutputs(
-    [out, changes, rejects.path],
+    [out, changes, values.report, rejects.path],
     [...paths, values.model, values.embeddings, ...(values.reviews ?? [])],
   );
   await checkNoAnswersIn(changes);
@@ -40,7 +46,7 @@ export async function cleanFiles(paths: string[], values: CleanValues, flags: Fl
   const written = writeBack ? await checkWriteBack(paths, out, reading) : 'jsonl';
   if (written !== 'csv') warnIdle(flags, ['verbatim'], 'unless the output is a CSV or TSV table');
   warnOfTraining(values, flags);
-  const options = { ...optionsFor(values, writeBack), explain: values.explain };
+  const options = { ...optionsFor(values, writeBack), explain: values.explain || values.report !== undefined };
   warnOfCleaning(options, flags);
   const names = nameCheckFor(values, reading);
   const model = await modelFor(values, paths, { ...reading, onReject: rejects.onReject, onNotice: say });
@@ -49,6 +55,8 @@ export async function cleanFiles(paths: string[], values: CleanValues, flags: Fl
   const pool = new CleaningPool({ size: processesFor(values, paths, total), clean: options });
   const { backend, info } = await pool.load(model);
   const { amend, report } = book ? amendingBy(book, { options, model: info }) : {};
+  const commandsFor = nextCommands(paths, out && !writeBack ? [out] : [], flags, REVIEW_FLAGS);
+  const page = values.report === undefined ? undefined : new Report({ title: titleOf(paths), book, commandsFor });
   const progress = startProgress('Cleaning');
   try {
     // Training has already read the files, and reported their layout and bad records.
@@ -67,14 +75,21 @@ export async function cleanFiles(paths: string[], values: CleanValues, flags: Fl
     const onProgress = (pairs: number): void =>
       progress.update(countOf(pairs, 'pair'), Math.min(0.99, read / total) || undefined);
     const leftAlone = new LeftAloneLog();
-    const listeners = { onReject: rejects.onReject, onLeftAlone: leftAlone.add, onProgress };
+    const listeners = {
+      onReject: rejects.onReject,
+      onLeftAlone: leftAlone.add,
+      onProgress,
+      onCleaned: page?.add.bind(page),
+    };
     const summary = await cleanEntries(entries, { pool, out, writeBack, verbatim, changes, amend, ...listeners });
+    await page?.write(values.report);
     progress.stop();
     say(cleanSummaryOf(summary));
     report?.();
     leftAlone.report(changes);
     names.warnings(info.slots.map(({ slot }) => slot)).forEach(say);
-    if (out ?? changes) say(`Wrote ${[out, changes].filter(Boolean).join(' and ')}`);
+    const outputs = [out, changes, values.report].filter((path) => path !== undefined);
+    if (outputs.length > 0) say(`Wrote ${new Intl.ListFormat('en-GB').format(outputs)}`);
     return rejects.finish();
   } finally {
     progress.stop();

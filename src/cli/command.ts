@@ -3,8 +3,8 @@ import type { Settings, ValuesOf } from './setting.js';
 export const EXIT = { done: 0, failed: 1, usage: 2, rejected: 3 } as const;
 export type ExitStatus = (typeof EXIT)[keyof typeof EXIT];
 
-/** The keys of the settings that were given on the command line. */
-export type Flags = ReadonlySet<string>;
+/** The settings that were given on the command line, by their keys, as they were typed. */
+export type Flags = ReadonlyMap<string, string | boolean>;
 
 /**
  * Every declaration is loaded for `--help`, so its module imports nothing heavy: `run` does, with `await import()`.

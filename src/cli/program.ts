@@ -17,7 +17,7 @@ export async function runProgram(commands: readonly (Command | CommandGroup)[], 
       const path = flags.config ?? process.env.L2GA_CONFIG;
       const config = path ? await readConfig(path, name, runnable(commands)) : undefined;
       const values = resolveSettings(command.settings, { flags, env: process.env, config });
-      status = (await command.run(values, this.args, new Set(Object.keys(flags)))) ?? EXIT.done;
+      status = (await command.run(values, this.args, new Map(Object.entries(flags)))) ?? EXIT.done;
     });
   };
 

@@ -56,7 +56,7 @@ export async function reviewFiles(paths: string[], values: ReviewValues, flags: 
   });
   const { applied, answered } = review.session.counts();
   say(
-    `${countOf(review.pairs.length, 'pair')}: ${countOf(applied, 'change')} applied, ${answered.toLocaleString('en')} answered.`,
+    `${countOf(review.pairs.length, 'pair')}: ${countOf(applied, 'change')} applied, ${answered.toLocaleString('en')} answered (${values.verdicts.join(' or ')}).`,
   );
 
   async function correct(path: string): Promise<Corrected> {

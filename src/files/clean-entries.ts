@@ -22,6 +22,8 @@ export interface CleanJob extends WriteOptions {
   amend?: (cleaned: CleanedPair) => CleanedPair;
   onReject: (rejection: Rejection) => void;
   onLeftAlone?: (entry: Entry, change: LeftAlone) => void;
+  /** Gets each pair as the outputs have it, in order. */
+  onCleaned?: (cleaned: CleanedPair) => void;
   onProgress?: (pairs: number) => void;
 }
 
@@ -71,6 +73,7 @@ export async function cleanEntries(entries: AsyncIterable<Entry[]>, job: CleanJo
         if (!cleaned) continue;
         for (const change of leftAlone) job.onLeftAlone?.(entry, change);
         written.push(asWritten(cleaned, leftAlone));
+        job.onCleaned?.(written[written.length - 1]);
         await changes?.add(entry, written[written.length - 1]);
         if (!copy) chunks.push(Buffer.from(`${JSON.stringify(cleaned)}\n`));
       }
@@ -82,7 +85,7 @@ export async function cleanEntries(entries: AsyncIterable<Entry[]>, job: CleanJo
   const copy = (job.writeBack ?? formatNamed(out)) ? await WriteBack.open(job) : undefined;
   const output = copy ? undefined : await openOutput(out);
   try {
-    for await (const chunk of copy || changes || amend ? asObjects() : asLines()) {
+    for await (const chunk of copy || changes || amend || job.onCleaned ? asObjects() : asLines()) {
       await output?.write(chunk);
       job.onProgress?.(tally.pairs);
     }

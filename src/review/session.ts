@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import type { AnsweredChange, Biases } from '../clean/biases.js';
 import { applyRulesOf } from '../clean/refine.js';
 import { changeKey, idInKey, type Proposal, proposalOf } from '../pair/change.js';
@@ -6,6 +5,7 @@ import type { CleanedPair, NoiseVerdict } from '../pair/finding.js';
 import { type Answer, isLock, type ReviewEntry } from './answer.js';
 import { AnswerBook } from './answer-book.js';
 import { type ApplySettings, slotKeyUnder } from './apply.js';
+import { type Audit, auditDraw, auditOf } from './audit.js';
 import { decide, type Outcome } from './decide.js';
 import { examplesOf } from './examples.js';
 import { matchAnswers } from './match.js';
@@ -28,13 +28,6 @@ export function proposalsIn(cleaned: CleanedPair, pair: number, verdicts: readon
     const proposal = verdicts.some((verdict) => verdict === each.verdict) && proposalOf(each);
     return proposal ? [Object.assign(proposal, { id, source, pair, finding })] : [];
   });
-}
-
-/** The audit's sample so far, of the `population` of applied changes that no person has otherwise checked. */
-export interface Audit {
-  population: number;
-  checked: number;
-  right: number;
 }
 
 /** What the answers have made of a proposal: nothing yet, accepted it in one of three ways, or kept it out. */
@@ -89,7 +82,7 @@ export class ReviewSession {
     [this.#statesBeforeAudit, this.#states, this.#locked] = [flags(), flags(), flags()];
     [this.#isOpen, this.#isApplied, this.#isInAudit] = [flags(), flags(), flags()];
     proposals.forEach(({ id }, index) => this.#byId.get(id)?.push(index) ?? this.#byId.set(id, [index]));
-    const draws = proposals.map((_, index) => createHash('sha256').update(this.keyOf(index)).digest().readUInt32BE());
+    const draws = proposals.map((_, index) => auditDraw(this.keyOf(index)));
     this.#auditOrder = Int32Array.from(proposals.keys()).sort((a, b) => draws[a] - draws[b]);
     this.#update();
   }
@@ -179,15 +172,13 @@ export class ReviewSession {
    * would otherwise be of the old ones alone.
    */
   audit(): Audit {
-    const audit = { population: this.#counts.inAudit, checked: 0, right: 0 };
+    const outcomes: (Outcome | undefined)[] = [];
     for (const index of this.#auditOrder) {
       if (!this.#isInAudit[index]) continue;
       if (this.isToAudit(index)) break;
-      const outcome = decide(this.answersTo(index).filter((answer) => answer.audit));
-      if (outcome) audit.checked++;
-      if (outcome?.kind === 'accepted' && outcome.answers[0].corrected === undefined) audit.right++;
+      outcomes.push(decide(this.answersTo(index).filter((answer) => answer.audit)));
     }
-    return audit;
+    return auditOf(this.#counts.inAudit, outcomes);
   }
 
   #update(): void {

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
-import { summarise } from '../../src/dashboard/report.js';
+import { Report } from '../../src/dashboard/report.js';
 import { overviewOf } from '../../src/dashboard/views/overview.js';
 import { launchBrowser, openPage } from '../support/browser.js';
 import { refined, times } from './records.js';
@@ -30,6 +30,7 @@ test('one file, opened from the disk, leads from a rise in noise to its pairs', 
   const browser = await launchBrowser();
   onTestFinished(() => browser.close());
   const { page, problems, requests } = await openPage(browser, pathToFileURL(out).href, { offline: true });
+  await page.getByRole('link', { name: 'overview' }).click();
   expect([await tile(page, 'Pairs').innerText(), await tile(page, 'Noisy').innerText()]).toEqual(['1,000', '20.0%']);
   expect(await page.getByRole('heading', { level: 1 }).innerText()).toContain(markup);
   expect(await page.getByRole('region', { name: 'What changed' }).innerText()).toMatch(/at pair 601.*shop-1.*Ram/s);
@@ -39,11 +40,10 @@ test('one file, opened from the disk, leads from a rise in noise to its pairs', 
   expect([problems, requests]).toEqual([[], [pathToFileURL(out).href]]);
 });
 
-test('what a report holds stops growing with the file, and its totals stay exact', async () => {
-  function* pairs() {
-    for (let n = 0; n < 30_001; n++) yield refined(n, { source: `shop-${n % 7}`, ram: n % 2 ? `${n} MB` : '32 GB' });
-  }
-  const { timeline, entries } = await summarise(pairs(), '');
+test('what a report holds stops growing with the file, and its totals stay exact', () => {
+  const page = new Report({ title: '', commandsFor: () => ({ review: '' }) });
+  for (let n = 0; n < 30_001; n++) page.add(refined(n, { source: `shop-${n % 7}`, ram: n % 2 ? `${n} MB` : '32 GB' }));
+  const { timeline, entries } = page.data();
   expect(timeline.buckets.length).toBeLessThanOrEqual(40);
   expect(entries.length).toBeLessThanOrEqual(8000);
   expect(overviewOf(timeline, {}).total).toMatchObject({ pairs: 30_001, noisy: 15_000 });

@@ -1,8 +1,7 @@
-import { basename } from 'node:path';
 import { L2gaError } from '../../util/error.js';
-import type { CleanedPair } from '../../pair/finding.js';
 import { defineCommand } from '../command.js';
-import { text } from '../setting.js';
+import { nextCommands, titleOf } from '../next-commands.js';
+import { list, text } from '../setting.js';
 import { countOf, say } from '../terminal.js';
 
 export const report = defineCommand({
@@ -12,26 +11,28 @@ export const report = defineCommand({
   settings: {
     out: text('The HTML file to write (default: stdout)', { placeholder: 'FILE' }),
     title: text("The page's title (default: the files' names)"),
+    reviews: list('The answers of "l2ga review", for the precision that its audit measured', { placeholder: 'FILES' }),
   },
   examples: ['l2ga report cleaned.jsonl --out report.html'],
-  async run({ out, title }, paths) {
+  async run({ out, title, reviews }, paths, flags) {
     if (!out && process.stdout.isTTY) throw new L2gaError('usage', 'Give --out REPORT.html, or redirect stdout');
-    const { writeReport } = await import('../../dashboard/report.js');
+    const { Report } = await import('../../dashboard/report.js');
     const { checkOutputs } = await import('../../files/output.js');
-    await checkOutputs([out], paths);
-    title ??= paths.map((path) => (path === '-' ? 'stdin' : basename(path))).join(', ');
-    const { pairs } = await writeReport(readWithProgress(paths), { out, title });
-    say(`Reported on ${countOf(pairs, 'pair')}${out ? ` in ${out}` : ''}`);
+    const { readCleaned } = await import('../../files/read-cleaned.js');
+    const { readBook } = await import('../answers.js');
+    const { startProgress } = await import('../progress.js');
+    await checkOutputs([out], [...paths, ...(reviews ?? [])]);
+    const page = new Report({
+      title: title ?? titleOf(paths),
+      book: await readBook(reviews),
+      commandsFor: nextCommands(paths, paths, flags, ['reviews']),
+    });
+    const progress = startProgress('Reading', false);
+    for await (const cleaned of readCleaned(paths)) {
+      page.add(cleaned);
+      if (page.count % 10_000 === 0) progress.update(countOf(page.count, 'pair'));
+    }
+    await page.write(out);
+    say(`Reported on ${countOf(page.count, 'pair')}${out ? ` in ${out}` : ''}`);
   },
 });
-
-async function* readWithProgress(paths: string[]): AsyncGenerator<CleanedPair> {
-  const { readCleaned } = await import('../../files/read-cleaned.js');
-  const { startProgress } = await import('../progress.js');
-  const progress = startProgress('Reading', false);
-  let count = 0;
-  for await (const cleaned of readCleaned(paths)) {
-    if (++count % 10_000 === 0) progress.update(countOf(count, 'pair'));
-    yield cleaned;
-  }
-}

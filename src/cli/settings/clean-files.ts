@@ -13,6 +13,9 @@ export const cleanSettings = {
   changes: text('A CSV of each change, applied or not, with its evidence and a column for your decision', {
     placeholder: 'FILE',
   }),
+  report: text('One HTML page of what was changed, what was left for review, and why; turns --explain on', {
+    placeholder: 'FILE',
+  }),
   ...reviewsSettings,
   explain: toggle('Give each finding its main reasons, in plain words'),
   ...fileCleaningSettings,

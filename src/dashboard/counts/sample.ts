@@ -18,6 +18,11 @@ export interface SampleEntry extends Scope {
   crawl?: { identity: string; at: number };
 }
 
+export interface SampledPair {
+  entry: SampleEntry;
+  json: string;
+}
+
 export interface SampleLimits {
   bytes: number;
   /** A full group takes a pair in place of its oldest once that is this much older, in the units of `at`. */
@@ -63,7 +68,7 @@ export class Sample {
   }
 
   /** The pair's entry and its JSON, if it is taken. It joins the emptiest of its groups that has room. */
-  offer(pair: CleanedPair, id: string, at: number): { entry: SampleEntry; json: string } | undefined {
+  offer(pair: CleanedPair, id: string, at: number): SampledPair | undefined {
     const crawledAt = crawlTimeOf(pair);
     const crawl = crawledAt === undefined ? undefined : { identity: identityOf(pair), at: crawledAt };
     for (const rival of (crawl && this.#crawls.get(crawl.identity)) ?? []) {
@@ -72,19 +77,16 @@ export class Sample {
       if (lead > 0) this.#remove(rival);
     }
 
-    const scope = scopeOf(pair);
-    const changes = sampledChangesOf(pair).filter((change) => change !== undefined);
-    const [emptiest] = groupsOf(scope, changes)
+    const changes = changesOf(pair);
+    const [emptiest] = groupsOf(scopeOf(pair), changes)
       .map((group) => ({ group, held: this.#groups[kindOf(group)].get(group) ?? [] }))
       .filter(({ group, held }) => !isFull(group, held) || at - held[0].at >= this.#limits.replaceAfter)
       .sort((a, b) => a.held.length - b.held.length);
     if (!emptiest) return undefined;
 
-    const json = JSON.stringify({ ...pair, rawText: undefined });
-    const bytes = Buffer.byteLength(json);
-    if (bytes > this.#limits.bytes * LARGEST_SHARE) return undefined;
-    const slots = [...new Set(pair.findings.map(slotOf))];
-    const entry = { ...scope, id, at, bytes, group: emptiest.group, slots, changes, ...(crawl && { crawl }) };
+    const { entry, json } = entryOf(pair, id, at, changes);
+    if (entry.bytes > this.#limits.bytes * LARGEST_SHARE) return undefined;
+    Object.assign(entry, { group: emptiest.group }, crawl && { crawl });
     this.#put(entry);
     return { entry, json };
   }
@@ -113,6 +115,17 @@ export class Sample {
     if (others.length > 0) this.#crawls.set(crawl.identity, others);
     else this.#crawls.delete(crawl.identity);
   }
+}
+
+/** The entry is in no group yet. */
+export function entryOf(pair: CleanedPair, id: string, at: number, changes = changesOf(pair)): SampledPair {
+  const json = JSON.stringify({ ...pair, rawText: undefined });
+  const slots = [...new Set(pair.findings.map(slotOf))];
+  return { entry: { ...scopeOf(pair), id, at, bytes: Buffer.byteLength(json), group: '', slots, changes }, json };
+}
+
+function changesOf(pair: CleanedPair): SampledChange[] {
+  return sampledChangesOf(pair).filter((change) => change !== undefined);
 }
 
 function groupsOf({ source, category, model }: Scope, changes: SampledChange[]): string[] {

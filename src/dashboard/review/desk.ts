@@ -1,7 +1,7 @@
 // What the review page and its server say to each other. The dashboard and `l2ga review` each have a desk.
 import type { CleanedPair } from '../../pair/finding.js';
 import type { Answer, SlotLock } from '../../review/answer.js';
-import type { Audit } from '../../review/session.js';
+import type { Audit } from '../../review/audit.js';
 import type { Filter } from '../views/filter.js';
 
 /** A finding that waits for an answer: `pair.findings[finding]`. */

@@ -15,6 +15,7 @@ import { linkTo, LISTS, queryOf, useRoute, type View } from './route.js';
 import { NeedsToken, server } from './server.js';
 import { SignIn } from './sign-in.js';
 import type { Source } from './source.js';
+import { SummaryView } from './summary-view.js';
 import { ThemeButton } from './theme-button.js';
 import { useTheme } from './theme.js';
 import { useLoaded } from './use-loaded.js';
@@ -33,7 +34,7 @@ function Pulse({ status: { pairsPerSecond, backlog } }: { status: Status }): VNo
 export function App({ source }: { source: Source }): VNode {
   const views: View[] = source.live
     ? ['overview', 'slots', 'pairs', 'review', 'pipeline']
-    : ['overview', 'slots', 'pairs'];
+    : ['summary', 'overview', 'slots', 'pairs'];
   const route = useRoute([...views, ...Object.values(LISTS)]);
   const { view, filter, display } = route;
   const listed = DIMENSIONS.find((dimension) => LISTS[dimension] === view);
@@ -42,7 +43,10 @@ export function App({ source }: { source: Source }): VNode {
   const [theme, setTheme] = useTheme();
   const refresh = source.live ? REFRESH_MS : undefined;
   const overview = useLoaded(
-    async () => ({ ...(await source.overview({ ...filter, whole: listed })), key: view + query }),
+    async () => ({
+      ...(await source.overview(view === 'summary' ? {} : { ...filter, whole: listed })),
+      key: view + query,
+    }),
     view + query,
     view === 'overview' || listed ? refresh : undefined,
   );
@@ -83,7 +87,12 @@ export function App({ source }: { source: Source }): VNode {
             </Problem>
           )}
           {problem && <Problem>New pairs are not being counted. {problem}.</Problem>}
-          {view !== 'pipeline' && overview.value && <FilterBar route={route} overview={overview.value} />}
+          {view === 'summary' && current && source.summary && (
+            <SummaryView summary={source.summary} total={current.total} />
+          )}
+          {view !== 'pipeline' && view !== 'summary' && overview.value && (
+            <FilterBar route={route} overview={overview.value} />
+          )}
           {view === 'overview' && overview.value && (
             <OverviewView overview={overview.value} filter={broad} display={display} />
           )}

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Turn } from '../review/desk.js';
-import { count, percent, plural } from './format.js';
+import { count, interval, percent, plural } from './format.js';
 import { Problem, Tile } from './parts.js';
 import { ReviewView } from './review-view.js';
 import { linkTo, useRoute, type View } from './route.js';
@@ -20,11 +20,11 @@ function Progress({ turn }: { turn?: Omit<Turn, 'question'> }): VNode {
         {count(open)} not answered{!!turn?.conflicts && `, ${plural(turn.conflicts, 'conflict')}`}
       </Tile>
       <Tile label="Changes applied" value={count(applied)}>
-        in the corrected file
+        of the kinds under review
       </Tile>
       <Tile label="Audited precision" value={percent(audit?.right ?? 0, audit?.checked ?? 0)}>
         {audit?.checked
-          ? `${Math.floor(100 * audit.low)} to ${Math.ceil(100 * audit.high)}%, from ${count(audit.checked)} of the ${count(audit.population)} that nobody had read`
+          ? `${interval(audit)}, from ${count(audit.checked)} of the ${count(audit.population)} that nobody had read`
           : 'the audit measures it'}
       </Tile>
     </div>

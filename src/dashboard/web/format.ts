@@ -45,6 +45,16 @@ export function percent(part: number, whole = 1): string {
   return share > 0 && share < 0.05 ? '<0.1%' : `${share.toFixed(1)}%`;
 }
 
+/** Rounded down, so that nothing short of certain reads as 100%. */
+export function wholePercent(share: number): string {
+  return `${Math.floor(100 * share + 1e-9)}%`;
+}
+
+/** Rounded outwards. */
+export function interval({ low, high }: { low: number; high: number }): string {
+  return `${Math.max(0, Math.floor(100 * low))} to ${Math.min(100, Math.ceil(100 * high))}%`;
+}
+
 export function noiseRate({ noisy, pairs }: Counts): string {
   return percent(noisy, pairs);
 }

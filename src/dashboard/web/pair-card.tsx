@@ -4,7 +4,7 @@ import type { Finding } from '../../pair/finding.js';
 import { statusOf } from '../../pair/finding-status.js';
 import { changeOf } from '../counts/cells.js';
 import type { ShownPair } from '../views/examples.js';
-import { moment, percent, SHOW_NAMES } from './format.js';
+import { moment, SHOW_NAMES, wholePercent } from './format.js';
 import { MarkedText } from './marked-text.js';
 import { Table, VerdictBadge } from './parts.js';
 
@@ -34,7 +34,7 @@ export function PairCard({ pair, isFocused, actions }: Props): VNode {
   const row = (finding: Finding, index: number): VNode => {
     const { slot, verdict, tableValue, textValue, applied, confidence, reason, reasons } = finding;
     const status = statusOf(finding, pair.policy);
-    const notes = [changeOf(finding) && percent(confidence).replace(/\.\d/, ''), status && SHOW_NAMES[status], reason];
+    const notes = [changeOf(finding) && wholePercent(confidence), status && SHOW_NAMES[status], reason];
     return (
       <tr aria-current={isFocused(finding)}>
         <td class="name">

@@ -20,7 +20,7 @@ export function Card({ title, tools, children }: Parent & { title: string; tools
   );
 }
 
-export function Tile({ label, value, children }: Parent & { label: string; value: string }): VNode {
+export function Tile({ label, value, children }: Parent & { label: string; value: string | VNode }): VNode {
   return (
     <div class="card tile" role="group" aria-label={label}>
       <span>{label}</span>

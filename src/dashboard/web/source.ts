@@ -1,4 +1,4 @@
-import type { ReportData } from '../report.js';
+import type { ReportData, Summary } from '../report.js';
 import { examplesOf, selectEntries, type Examples } from '../views/examples.js';
 import type { Filter } from '../views/filter.js';
 import { overviewOf, type Overview } from '../views/overview.js';
@@ -6,8 +6,9 @@ import { server } from './server.js';
 
 /** Where the views that a report and the dashboard share get their data. */
 export interface Source {
-  /** A report's; the dashboard has none. */
+  /** These two are a report's; the dashboard has neither. */
   title?: string;
+  summary?: Summary;
   live: boolean;
   overview(filter: Filter): Promise<Overview>;
   examples(filter: Filter, page: number): Promise<Examples>;
@@ -23,6 +24,7 @@ export async function openSource(): Promise<Source> {
   ).json()) as ReportData;
   return {
     title: report.title,
+    summary: report.summary,
     live: false,
     overview: (filter) => Promise.resolve(overviewOf(report.timeline, filter)),
     examples: (filter, page) =>
