@@ -6,6 +6,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { checkExposure } from '../../src/dashboard/http/access.js';
 import { launchBrowser, openPage } from '../support/browser.js';
 import { createPipeline, produce, type TestPipeline } from '../support/topics.js';
+import { usabilityFaults } from '../support/usability.js';
 import { asMessages, refined, times } from './records.js';
 import { startDashboard, tile, type Dashboard } from './running.js';
 
@@ -227,6 +228,8 @@ describe('access', () => {
       expect((await fetch(`${guarded.url}api/${path}`, { method })).status, path).toBe(401);
     }
     const { page } = await openPage(browser, `${guarded.url}#/pipeline`);
+    await page.getByLabel('Token').waitFor();
+    expect(await usabilityFaults(page)).toEqual([]);
     for (const [given, answer] of [
       ['wrong', 'That token was refused'],
       [token, 'Throughput'],

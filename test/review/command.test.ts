@@ -12,6 +12,7 @@ import { fromLines, l2ga, saved } from '../files/support.js';
 import { launchBrowser, openPage } from '../support/browser.js';
 import { sampleModelPath } from '../support/sample-model.js';
 import { until } from '../support/service-process.js';
+import { usabilityFaults } from '../support/usability.js';
 
 type Row = Record<string, string>;
 let model: string[];
@@ -75,6 +76,7 @@ test('clean, review, and the corrected file, with a kill on the way', async () =
 
   while (!/Multicolor → what each text says, \d+ products/.test(await asked(page)))
     await moving(page, () => page.keyboard.press('s'));
+  expect(await usabilityFaults(page)).toEqual([]);
   const size = Number(/(\d+) products/.exec(await asked(page))![1]);
   await moving(page, () => page.keyboard.press('r'));
   expect(await tile(page, 'Changes answered')).toBe(String(size));
@@ -103,6 +105,7 @@ test('clean, review, and the corrected file, with a kill on the way', async () =
   expect(await page.getByRole('group', { name: 'Audited precision' }).innerText()).toMatch(
     /75.0%\s+30 to 96%, from 4 of/,
   );
+  expect(await usabilityFaults(page)).toEqual([]);
 
   const download = page.waitForEvent('download', { timeout: 90_000 });
   await page.getByRole('button', { name: 'Download the corrected file' }).click();

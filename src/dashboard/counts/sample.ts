@@ -29,9 +29,13 @@ export interface SampleLimits {
   replaceAfter: number;
 }
 
-/** Pairs in one group: of one verdict and status on one slot of a scope, or of one correction there. */
-const GROUP_SIZE = { verdict: 12, correction: 3 };
+/** Pairs in one group: of one verdict and status on one slot of a scope, of one correction there, or with a rare slot. */
+const GROUP_SIZE = { verdict: 12, correction: 3, slot: 1 };
 type Kind = keyof typeof GROUP_SIZE;
+
+/** Each kind has its own part of the room, so that a flood of one cannot take the rest. */
+const SHARE: Record<Kind, number> = { verdict: 0.45, correction: 0.45, slot: 0.1 };
+const MOST_SLOTS = 10_000;
 
 /** Small pairs are charged this much, which bounds the number of entries too. */
 const LEAST_BYTES = 2000;
@@ -40,8 +44,7 @@ const LARGEST_SHARE = 1 / 50;
 
 /**
  * Recent examples of everything that the counts show, in bounded memory: a few pairs for each group, and the groups
- * that occurred last. Corrections have half of the room to themselves, so a flood of them cannot take the rest.
- * It holds no crawl of a product beside a newer one.
+ * that occurred last. It holds no crawl of a product beside a newer one.
  */
 export class Sample {
   readonly #limits: SampleLimits;
@@ -49,17 +52,19 @@ export class Sample {
   readonly #onDrop: (id: string) => void;
   /** The entries that have a `crawl`, by its identity. */
   readonly #crawls = new Map<string, SampleEntry[]>();
+  /** By slot, the `at` of the last pair taken that has it. */
+  readonly #takenAt = new LRUCache<string, number>({ max: MOST_SLOTS });
 
   constructor(limits: SampleLimits, onDrop: (id: string) => void, stored: SampleEntry[] = []) {
     this.#limits = limits;
     this.#onDrop = onDrop;
-    const groups = (): LRUCache<string, SampleEntry[]> =>
+    const groups = (kind: Kind): LRUCache<string, SampleEntry[]> =>
       new LRUCache({
-        maxSize: limits.bytes / 2,
+        maxSize: Math.floor(limits.bytes * SHARE[kind]),
         sizeCalculation: (entries) => entries.reduce((sum, { bytes }) => sum + Math.max(bytes, LEAST_BYTES), 0),
         dispose: (entries, _group, reason) => reason === 'evict' && entries.forEach((entry) => this.#forget(entry)),
       });
-    this.#groups = { verdict: groups(), correction: groups() };
+    this.#groups = { verdict: groups('verdict'), correction: groups('correction'), slot: groups('slot') };
     for (const entry of stored.toSorted((a, b) => a.at - b.at)) this.#put(entry);
   }
 
@@ -82,16 +87,25 @@ export class Sample {
       .map((group) => ({ group, held: this.#groups[kindOf(group)].get(group) ?? [] }))
       .filter(({ group, held }) => !isFull(group, held) || at - held[0].at >= this.#limits.replaceAfter)
       .sort((a, b) => a.held.length - b.held.length);
-    if (!emptiest) return undefined;
+    const group = emptiest?.group ?? this.#rareSlotGroup(pair, at);
+    if (group === undefined) return undefined;
 
     const { entry, json } = entryOf(pair, id, at, changes);
     if (entry.bytes > this.#limits.bytes * LARGEST_SHARE) return undefined;
-    Object.assign(entry, { group: emptiest.group }, crawl && { crawl });
+    Object.assign(entry, { group }, crawl && { crawl });
     this.#put(entry);
     return { entry, json };
   }
 
+  /** A slot that is seldom listed, and never wrong, would otherwise have counts but no pair to show. */
+  #rareSlotGroup({ findings }: CleanedPair, at: number): string | undefined {
+    const isRare = (slot: string): boolean => at - (this.#takenAt.peek(slot) ?? -Infinity) >= this.#limits.replaceAfter;
+    const slot = findings.map(slotOf).find(isRare);
+    return slot === undefined ? undefined : `slot${JSON.stringify([slot])}`;
+  }
+
   #put(entry: SampleEntry): void {
+    for (const slot of entry.slots) this.#takenAt.set(slot, entry.at);
     const groups = this.#groups[kindOf(entry.group)];
     const held = groups.get(entry.group) ?? [];
     const replaces = isFull(entry.group, held);
@@ -139,7 +153,7 @@ function groupsOf({ source, category, model }: Scope, changes: SampledChange[]):
 }
 
 function kindOf(group: string): Kind {
-  return group.startsWith('correction') ? 'correction' : 'verdict';
+  return group.slice(0, group.indexOf('[')) as Kind;
 }
 
 function isFull(group: string, held: SampleEntry[]): boolean {
