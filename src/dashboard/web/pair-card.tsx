@@ -30,13 +30,16 @@ export function PairCard({ pair, isFocused, actions }: Props): VNode {
   const first = new Set(pair.findings.toSorted((a, b) => weight(b) - weight(a)).slice(0, FIRST_ROWS));
   const hidden = pair.findings.length - first.size;
   const hasMoreReasons = pair.findings.some((each) => each.reasons && !statusOf(each, pair.policy));
+  const rows = [...pair.findings.entries()]
+    .filter(([, finding]) => all || first.has(finding))
+    .sort(([, a], [, b]) => Number(isFocused(b)) - Number(isFocused(a)));
 
   const row = (finding: Finding, index: number): VNode => {
     const { slot, verdict, tableValue, textValue, applied, confidence, reason, reasons } = finding;
     const status = statusOf(finding, pair.policy);
     const notes = [changeOf(finding) && wholePercent(confidence), status && SHOW_NAMES[status], reason];
     return (
-      <tr aria-current={isFocused(finding)}>
+      <tr key={index} aria-current={isFocused(finding)}>
         <td class="name">
           <span class={`swatch ${hueOf(slot)}`} />
           {slot}
@@ -68,7 +71,7 @@ export function PairCard({ pair, isFocused, actions }: Props): VNode {
       <MarkedText pair={pair} isFocused={isFocused} hueOf={hueOf} />
       <div>
         <Table columns={['slot', 'before', 'after', 'verdict']} stacks>
-          {pair.findings.map((finding, index) => (all || first.has(finding)) && row(finding, index))}
+          {rows.map(([index, finding]) => row(finding, index))}
         </Table>
         {(hidden > 0 || hasMoreReasons) && (
           <button class="link more" aria-expanded={all} onClick={() => setAll(!all)}>

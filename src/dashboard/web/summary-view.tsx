@@ -99,6 +99,9 @@ function Next({ summary: { commands, audit }, total }: Props): VNode {
         <>
           <p>To {aims.join(', and to ')}:</p>
           <pre>{commands.review}</pre>
+          {changesIn(total, { verdict: 'unmentioned' }) > 0 && (
+            <p class="muted">It asks about drops only if you add --verdicts unmentioned.</p>
+          )}
         </>
       )}
       {commands.export && (
