@@ -61,7 +61,7 @@ const PICTURES: Record<string, (name: string) => Promise<void>> = {
   async report(name) {
     const args = [MAIN, 'clean', ...(await catalogue()), '--out', 'corrected.csv', '--report', 'report.html'];
     execFileSync(process.execPath, args, { cwd: folder });
-    await take(name, pathToFileURL(join(folder, 'report.html')).href, 820, (page) => page.locator('pre').waitFor());
+    await take(name, pathToFileURL(join(folder, 'report.html')).href, 772, (page) => page.locator('pre').waitFor());
   },
   async 'review-page'(name) {
     await serving([MAIN, 'review', ...(await catalogue()), '--port', '0'], folder, /(http:\S+)/, (url) =>

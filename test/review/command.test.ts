@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { parse } from 'csv-parse/sync';
 import { stringify } from 'csv-stringify/sync';
 import type { Browser, Page } from 'playwright-core';
@@ -118,7 +119,20 @@ test('clean, review, and the corrected file, with a kill on the way', async () =
   expect([multicoloured(cleaned) < size, multicoloured(checked) >= size]).toEqual([true, true]);
   const changedCells = checked.flatMap((row, n) => Object.keys(row).filter((slot) => row[slot] !== original[n][slot]));
   expect(String(changedCells.length)).toBe(await tile(page, 'Changes applied'));
+  const onPage = await Promise.all(['Changes applied', 'Audited precision'].map((name) => tile(page, name)));
   expect(await second.stop('SIGINT')).toBe(0);
+
+  await l2ga(['review', input, ...model, '--policy', 'catalog', '--out', beside('reviewed.jsonl')]);
+  await l2ga([
+    'report',
+    beside('reviewed.jsonl'),
+    '--reviews',
+    `${input}.reviews.jsonl`,
+    '--out',
+    beside('report.html'),
+  ]);
+  await page.goto(pathToFileURL(beside('report.html')).href);
+  expect(await Promise.all(['Changes applied', 'Audited precision'].map((name) => tile(page, name)))).toEqual(onPage);
 });
 
 test('the buttons stay put, a double click answers once, and two tabs get different questions', async () => {
