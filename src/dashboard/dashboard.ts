@@ -4,20 +4,26 @@ import { kafkaClient, type KafkaSettings } from '../kafka/client.js';
 import type { Topics } from '../kafka/names.js';
 import { StallWatch } from '../kafka/stall-watch.js';
 import { serveHealth, type HealthAddress } from '../metrics/health-server.js';
+import { messageOf } from '../util/error.js';
 import type { Logger } from '../util/logger.js';
 import { poll } from '../util/poll.js';
 import { registerStalls } from '../metrics/stall-metrics.js';
 import { ModelStore } from '../store/model-store.js';
-import { connectRedis, type RedisSettings } from '../store/redis.js';
+import { connectRedis, isRedisAway, type RedisSettings } from '../store/redis.js';
 import { RetrainQueue } from '../store/retrain-queue.js';
 import { Reviews } from '../store/reviews.js';
 import { checkExposure } from './http/access.js';
 import { createApp } from './http/app.js';
 import { listen, serverOf } from './http/listen.js';
+import { storiesOf } from './incidents/stories.js';
 import { CountStore } from './live/count-store.js';
 import { Follower } from './live/follower.js';
+import { IncidentLog } from './live/incident-log.js';
+import { causesOf } from './live/letter-causes.js';
+import { readLetterGroups } from './live/letter-counts.js';
+import { Monitor } from './live/monitor.js';
 import { Queries } from './live/queries.js';
-import { attempt, readStatus, type Attempt, type Backlog } from './live/status.js';
+import { readStatus } from './live/status.js';
 import { buildPage } from './page.js';
 
 export interface DashboardOptions {
@@ -38,7 +44,7 @@ export interface DashboardOptions {
   rebuild: boolean;
 }
 
-const BACKLOG_MS = 2000;
+const INCIDENTS_MS = 5000;
 const WARM_MS = 10_000;
 
 /** Counts and serves until `signal` aborts. */
@@ -55,30 +61,54 @@ export async function runDashboard(options: DashboardOptions, log: Logger, signa
   const queue = new RetrainQueue(redis, pipeline);
   const stalls = new StallWatch(options.stallTimeout);
   const follower = new Follower({ kafka, admin, pipeline, topics, store, sessionTimeout, stalls, log });
+  const monitor = new Monitor({ pipeline, topics, admin, follower, store, models });
+  const incidents = new IncidentLog(store);
 
   const registry = new Registry();
   collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 200 });
   registerStalls(registry, stalls);
-  const help = 'Records on the refined topic that the dashboard has not counted';
-  const lag = new Gauge({ name: 'l2ga_dashboard_lag', help, registers: [registry] });
-
-  // Asked in the background, so that a broker that is away slows no page.
-  let backlog: Attempt<Backlog> = { error: 'Kafka has not answered yet' };
-  const measureBacklog = async (): Promise<void> => {
-    backlog = await attempt(follower.backlog());
-    if ('value' in backlog) lag.set(backlog.value.dashboardLag);
-  };
+  const lag: Gauge = new Gauge({
+    name: 'l2ga_dashboard_lag',
+    help: 'Records on the refined topic that the dashboard has not counted',
+    registers: [registry],
+    collect: () => void ('value' in monitor.backlog && lag.set(monitor.backlog.value.dashboardLag)),
+  });
+  const openIncidents = new Gauge({
+    name: 'l2ga_dashboard_open_incidents',
+    help: 'Open incidents, as the dashboard lists them',
+    registers: [registry],
+  });
+  const lookForIncidents = async (): Promise<void> =>
+    openIncidents.set(storiesOf(await incidents.update()).filter(({ lead }) => !lead.end).length);
+  // The page says that Redis is away, and the log need not say so every few seconds.
+  const repeat = (intervalMs: number, task: () => Promise<void>): void =>
+    void poll(intervalMs, signal, () =>
+      task().catch(
+        (error) =>
+          void (isRedisAway(error) || signal.aborted || log.warn(`A background task failed: ${messageOf(error)}`)),
+      ),
+    );
 
   const app = createApp({
     page: await buildPage('dashboard'),
     token,
     queries,
     reviews,
+    health: () => monitor.health,
+    incidents: async () => storiesOf(await incidents.list()),
+    letters: async () => {
+      const [{ state }, now] = [await store.snapshot(), Date.now()];
+      return causesOf(
+        await readLetterGroups(store, state, now),
+        { brokers: options.kafka.brokers, pipeline, topics },
+        now,
+      );
+    },
     status: () =>
       readStatus({
         pipeline,
         store,
-        backlog,
+        backlog: monitor.backlog,
         problem: follower.problem,
         models: () => models.index(),
         runs: () => queue.runs(),
@@ -95,8 +125,9 @@ export async function runDashboard(options: DashboardOptions, log: Logger, signa
     const whyUnready = (): string | undefined => (redis.status === 'ready' ? undefined : 'Redis is not connected');
     stopHealth = await serveHealth({ registry, whyUnready, whyDead: () => stalls.whyDead() }, options.health, log);
     log.info({ url }, 'Serving the dashboard');
-    void poll(BACKLOG_MS, signal, measureBacklog);
-    void poll(WARM_MS, signal, () => queries.warm().catch(() => {}));
+    monitor.start(signal);
+    repeat(WARM_MS, () => queries.warm());
+    repeat(INCIDENTS_MS, lookForIncidents);
     await follower.run(signal);
   } finally {
     stopHealth?.();

@@ -117,7 +117,8 @@ test('reads the counts that format 1 stored, and refuses a newer format', async 
     total: { pairs: 2, noisy: 1, changed: 1, contradicted: 1, missing: 0, itemised: 0 },
     corrections: [{ slot: 'Ram', from: '8 GB', to: '32 GB', count: 1 }],
   });
-  expect(await store.sampledPairs(counter.state, await store.sampleEntries(counter.state))).toContainEqual(again);
+  const sampled = await store.sampledPairs(counter.state, await store.sampleEntries(counter.state));
+  expect([...sampled.values()]).toContainEqual(again);
 
   await redis.set(`${pipeline}:dashboard:state`, '{"format":99}');
   await expect(store.snapshot()).rejects.toThrow('--rebuild');

@@ -2,7 +2,7 @@ import type { Page } from 'playwright-core';
 import { launchBrowser, openPage } from '../support/browser.js';
 import { javaRead } from '../support/java-client.js';
 import { startRedis } from '../support/redis-server.js';
-import { startService } from '../support/service-process.js';
+import { startService, until } from '../support/service-process.js';
 import { testRedis } from '../support/services.js';
 import type { TestPipeline } from '../support/topics.js';
 
@@ -17,7 +17,10 @@ export async function startDashboard({ flags }: TestPipeline, more: string[] = [
     ...more,
   ]);
   const url: string = JSON.parse(await service.logged('Serving the dashboard')).url;
-  const api = async (path: string) => (await fetch(`${url}api/${path}`)).json();
+  const headers = more.includes('--token')
+    ? { Authorization: `Bearer ${more[more.indexOf('--token') + 1]}` }
+    : undefined;
+  const api = async (path: string) => (await fetch(`${url}api/${path}`, { headers })).json();
   const counted = (pairs: number) =>
     service.waitFor(`${pairs} pairs to be counted`, async () => (await api('status')).total?.pairs >= pairs);
   return { ...service, url, api, counted };
@@ -27,6 +30,17 @@ export type Dashboard = Awaited<ReturnType<typeof startDashboard>>;
 /** The large figure of a tile. */
 export function tile(page: Page, name: string) {
   return page.getByRole('group', { name, exact: true }).locator('strong');
+}
+
+/** The page's one warning. `says` waits for it to match, and gives its text. */
+export function bannerOf(page: Page) {
+  const banner = page.getByRole('region', { name: 'Warning' });
+  const text = async () => (await banner.allInnerTexts()).join();
+  const says = (pattern: RegExp, timeoutMs?: number) =>
+    until(`the banner to say ${pattern}`, async () => pattern.exec(await text())?.input, timeoutMs).catch(
+      async (error) => Promise.reject(new Error(`${error.message}; it says "${await text()}"`)),
+    );
+  return { says, isGone: () => until('the banner to go', async () => (await banner.count()) === 0) };
 }
 
 /**

@@ -16,6 +16,8 @@ export type LabelColumns = Record<keyof Labels, LabelColumn>;
 
 export interface PackedBucket {
   start: number;
+  /** All that it counts. */
+  pairs: number;
   cells: LabelColumns & { counts: Record<keyof Counts, Column> };
   /** Each of `changes` is the JSON of `[slot, verdict, from, to]`. */
   corrections: LabelColumns & { changes: string[]; counts: Column };
@@ -25,6 +27,7 @@ export function pack({ start, cells, corrections }: Bucket): PackedBucket {
   const counts = MEASURES.map((measure) => [measure, columnOf(cells.map((cell) => cell[measure]))]);
   return {
     start,
+    pairs: cells.reduce((sum, { slot, pairs }) => sum + (slot === null ? pairs : 0), 0),
     cells: { ...labelColumnsOf(cells), counts: Object.fromEntries(counts) as Record<keyof Counts, Column> },
     corrections: {
       ...labelColumnsOf(corrections),

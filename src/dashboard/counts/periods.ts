@@ -34,3 +34,18 @@ export function bucketStarts(period: Period, now: number): number[] {
 export function defaultPeriod(age: number): Period {
   return (['15m', '1h', '6h'] as const).find((period) => age < PERIODS[period].length) ?? '24h';
 }
+
+/** All that is kept, oldest first and with no overlap: each stretch in the finest buckets that it still has. */
+export function finestHistory(now: number): { step: number; starts: number[] }[] {
+  const widths = [...RETENTION];
+  let end = now + 1;
+  return widths
+    .map(([step, retention], place) => {
+      const wider = widths[place + 1]?.[0] ?? step;
+      const first = Math.ceil((bucketStart(now, step) + step - retention) / wider) * wider;
+      const starts = Array.from({ length: Math.ceil((end - first) / step) }, (_, index) => first + index * step);
+      end = first;
+      return { step, starts };
+    })
+    .reverse();
+}

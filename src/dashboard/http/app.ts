@@ -2,6 +2,9 @@ import type { Context, Hono } from 'hono';
 import { L2gaError } from '../../util/error.js';
 import { checkedAnswers, labelledPairsOf } from '../../review/labels.js';
 import type { Reviews } from '../../store/reviews.js';
+import type { Story } from '../incidents/stories.js';
+import type { LetterCauses } from '../live/letter-causes.js';
+import type { PipelineHealth } from '../live/monitor.js';
 import type { Queries } from '../live/queries.js';
 import type { Status } from '../live/status.js';
 import { StreamDesk } from '../review/stream-desk.js';
@@ -12,6 +15,10 @@ export interface AppOptions extends Omit<ReviewAppOptions, 'desk'> {
   queries: Queries;
   reviews: Reviews;
   status: () => Promise<Status>;
+  /** It waits for no server, so it answers whatever is down. */
+  health: () => PipelineHealth;
+  incidents: () => Promise<Story[]>;
+  letters: () => Promise<LetterCauses>;
 }
 
 function wholeNumber(context: Context, name: string): number {
@@ -26,10 +33,13 @@ function jsonLines(context: Context, records: readonly object[]): Response {
 }
 
 /** The dashboard's page, and the guarded routes that it reads. */
-export function createApp({ queries, reviews, status, ...options }: AppOptions): Hono {
+export function createApp({ queries, reviews, status, health, incidents, letters, ...options }: AppOptions): Hono {
   const desk = new StreamDesk(queries, reviews);
   const app = createReviewApp({ ...options, desk });
   app.get('/api/status', async (context) => context.json(await status()));
+  app.get('/api/health', (context) => context.json(health()));
+  app.get('/api/incidents', async (context) => context.json(await incidents()));
+  app.get('/api/dead-letters', async (context) => context.json(await letters()));
   app.get('/api/overview', async (context) => context.json(await queries.overview(context.req.query())));
   app.get('/api/pairs', async (context) =>
     context.json(await queries.examples(context.req.query(), wholeNumber(context, 'page'))),

@@ -1,6 +1,7 @@
 import { Hono, type Context } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { secureHeaders } from 'hono/secure-headers';
+import { isRedisAway } from '../../store/redis.js';
 import { L2gaError, messageOf } from '../../util/error.js';
 import type { Page } from '../page.js';
 import type { Desk } from '../review/desk.js';
@@ -66,8 +67,8 @@ export function createReviewApp({ page, token, desk, onError }: ReviewAppOptions
       return context.json({ error: error.message }, 400);
     }
     onError(error);
-    const isOutage = error.name === 'MaxRetriesPerRequestError';
-    return context.json({ error: isOutage ? 'The dashboard cannot reach Redis' : error.message }, 503);
+    if (!isRedisAway(error)) return context.json({ error: error.message }, 503);
+    return context.json({ error: 'The dashboard cannot reach Redis' }, 503, { 'Retry-After': '3' });
   });
   return app;
 }

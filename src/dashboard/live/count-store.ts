@@ -140,10 +140,10 @@ export class CountStore {
     return [...this.#entries.values()];
   }
 
-  /** Leaves out any that has left the sample since its entry was read. */
-  async sampledPairs(state: CountState, entries: SampleEntry[]): Promise<RefinedRecord[]> {
-    if (entries.length === 0) return [];
+  /** By id. Leaves out any that has left the sample since its entry was read. */
+  async sampledPairs(state: CountState, entries: SampleEntry[]): Promise<Map<string, RefinedRecord>> {
+    if (entries.length === 0) return new Map();
     const stored = await this.redis.hmget(this.key(state, 'pairs'), ...entries.map(({ id }) => id));
-    return stored.filter((json) => json !== null).map((json) => JSON.parse(json) as RefinedRecord);
+    return new Map(stored.flatMap((json, at) => (json ? [[entries[at].id, JSON.parse(json) as RefinedRecord]] : [])));
   }
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
+import type { DeadLetter } from '../../kafka/dead-letter.js';
 import type { Position } from '../../kafka/record.js';
 import type { RefinedRecord } from '../../pair/finding.js';
 import { bucketStart, FINEST_STEP, RETENTION } from '../counts/periods.js';
@@ -10,13 +11,15 @@ import { bucketWrites } from './bucket-fields.js';
 import { isBehind, type CountState, type Snapshot, type Write } from './count-state.js';
 import type { CountStore } from './count-store.js';
 import { firstSights, type Sighting } from './first-sight.js';
+import { letterWrites } from './letter-counts.js';
 
 /** A stretch of the refined and dead-letter topics. */
 export interface Reading {
   records: (RefinedRecord & Sighting)[];
   /** Where a message could not be decoded. */
   unreadable: Position[];
-  deadLetters: Position[];
+  /** `letter` is absent for one that is not this pipeline's. */
+  deadLetters: (Position & { letter?: DeadLetter })[];
   /** The next offset of each partition that was read. */
   offsets: CountState['offsets'];
 }
@@ -63,6 +66,9 @@ export class Counter {
     const [unreadable, deadLetters] = [sightingsOf(reading.unreadable), sightingsOf(reading.deadLetters)];
     const sights = await firstSights(this.#store, this.state, [...reading.records, ...unreadable, ...deadLetters]);
     const { firsts, writes } = sights;
+    const letters = reading.deadLetters.flatMap(({ letter }, at) =>
+      letter && firsts.has(deadLetters[at]) ? letter : [],
+    );
 
     let [sampled, firstAt] = [0, Infinity];
     const finest = new Map<number, BucketCounts>();
@@ -89,7 +95,10 @@ export class Counter {
       for (const tally of finest.values()) {
         for (const cell of tally.cells) if (cell.slot === null) addCounts(state.total, cell);
       }
-      const all = writes.concat(await this.#bucketWrites(finest, now));
+      const all = writes.concat(
+        await this.#bucketWrites(finest, now),
+        await letterWrites(this.#store, state, letters, now),
+      );
       const committed = await this.#store.commit(this.#snapshot, state, all);
       if (committed) {
         this.#snapshot = committed;

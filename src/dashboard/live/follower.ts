@@ -3,8 +3,9 @@ import type { KafkaAdmin } from '../../kafka/admin.js';
 import type { KafkaClient } from '../../kafka/client.js';
 import { consumeGroup, type Batch } from '../../kafka/consume-group.js';
 import { ORIGIN_TOPIC_ID_HEADER } from '../../kafka/crawl-order.js';
+import { parseDeadLetter, type DeadLetter } from '../../kafka/dead-letter.js';
 import { groupOf, type Topics } from '../../kafka/names.js';
-import { headerText, type Position } from '../../kafka/record.js';
+import { headerText, type KafkaRecord, type Position } from '../../kafka/record.js';
 import type { StallWatch } from '../../kafka/stall-watch.js';
 import type { Logger } from '../../util/logger.js';
 import { messageOf } from '../../util/error.js';
@@ -13,7 +14,6 @@ import { partitionKey, type CountState } from './count-state.js';
 import type { CountStore } from './count-store.js';
 import type { Reading } from './counter.js';
 import { Recorder } from './recorder.js';
-import type { Backlog } from './status.js';
 
 export interface FollowerOptions {
   kafka: KafkaClient;
@@ -44,16 +44,6 @@ export class Follower {
     while (!signal.aborted) await this.#runUntilCountsAreLost(signal);
   }
 
-  async backlog(): Promise<Backlog> {
-    const { admin, pipeline, topics, store } = this.#options;
-    const workers = await admin.lag(groupOf(pipeline, 'worker'), topics.input);
-    const unread = await this.#unread((await store.snapshot()).state, topics.refined);
-    return {
-      workerLag: workers.reduce((sum, { lag }) => sum + lag, 0),
-      dashboardLag: unread.reduce((sum, { offset, high }) => sum + high - Number(offset), 0),
-    };
-  }
-
   async #runUntilCountsAreLost(signal: AbortSignal): Promise<void> {
     const { kafka, pipeline, topics, store, log } = this.#options;
     const followed = [topics.refined, topics.deadLetters];
@@ -79,14 +69,14 @@ export class Follower {
       onAssign: async (assigned, topicIds) => {
         const state = await store.adopt(topicIds).catch(explainRedis('read the counts'));
         recorder = new Recorder(store, state);
-        const positions = (await Promise.all(followed.map((topic) => this.#unread(state, topic)))).flat();
+        const positions = (await Promise.all(followed.map((topic) => this.unread(state.offsets, topic)))).flat();
         return positions.filter((at) => assigned.some((to) => to.topic === at.topic && to.partition === at.partition));
       },
     }).finally(() => clearInterval(timer));
   }
 
   /** Where each partition is to be read from, and where it ends. */
-  async #unread({ offsets }: CountState, topic: string): Promise<(Position & { high: number })[]> {
+  async unread(offsets: CountState['offsets'], topic: string): Promise<(Position & { high: number })[]> {
     return (await this.#options.admin.offsets(topic)).map(({ partition, low, high }) => {
       const next = offsets[partitionKey(topic, partition)] ?? 0;
       // An offset past the end is of an earlier topic with the same name, on a broker too old to give topics ids.
@@ -99,16 +89,23 @@ export class Follower {
     const { topics, log } = this.#options;
     const offsets = { [partitionKey(topic, partition)]: Number(next) };
     const reading: Reading = { records: [], unreadable: [], deadLetters: [], offsets };
-    for (const { offset, value, headers } of records) {
+    for (const record of records) {
+      const { offset, value, headers } = record;
       const position = { topic, partition, offset };
       try {
         const originTopicId = headerText(headers, ORIGIN_TOPIC_ID_HEADER);
-        if (topic === topics.deadLetters) reading.deadLetters.push(position);
+        if (topic === topics.deadLetters) reading.deadLetters.push({ ...position, letter: this.#ownLetter(record) });
         else if (value) reading.records.push(Object.assign(decodeRefined(value), { originTopicId }));
       } catch (error) {
         if (reading.unreadable.push(position) === 1) log.warn(position, `Not counted: ${messageOf(error)}`);
       }
     }
     return reading;
+  }
+
+  /** Others may share the dead-letter topic. */
+  #ownLetter(record: KafkaRecord): DeadLetter | undefined {
+    const letter = parseDeadLetter(record);
+    return letter?.original.topic === this.#options.topics.input ? letter : undefined;
   }
 }

@@ -1,4 +1,5 @@
 import { proposalOf } from '../../pair/change.js';
+import type { RefinedRecord } from '../../pair/finding.js';
 import { L2gaError } from '../../util/error.js';
 import { decide } from '../../review/decide.js';
 import { matchAnswers } from '../../review/match.js';
@@ -6,11 +7,12 @@ import type { Reviews } from '../../store/reviews.js';
 import { bucketStarts, defaultPeriod, PERIODS, type Period } from '../counts/periods.js';
 import type { SampleEntry } from '../counts/sample.js';
 import { answersShown, examplesOf, selectEntries, type Examples, type ShownPair } from '../views/examples.js';
-import type { Filter } from '../views/filter.js';
+import { timesOf, type Filter } from '../views/filter.js';
 import { overviewOfSums, type Overview } from '../views/overview.js';
 import { sumsOfPacked } from '../views/packed-sums.js';
 import type { CountState } from './count-state.js';
 import type { CountStore } from './count-store.js';
+import { keptPairs } from './incident-pairs.js';
 
 /** The page's views of what is in Redis. */
 export class Queries {
@@ -26,7 +28,11 @@ export class Queries {
     const { state } = await this.#store.snapshot();
     const period = periodOf(filter, state);
     const { step } = PERIODS[period];
-    const buckets = await this.#store.buckets(state, step, bucketStarts(period, Date.now()));
+    const during = timesOf(filter);
+    const starts = bucketStarts(period, Date.now()).filter(
+      (start) => start + step > during.start && start < during.end,
+    );
+    const buckets = await this.#store.buckets(state, step, starts);
     return overviewOfSums({ axis: 'time', step, period }, sumsOfPacked(buckets, filter), filter);
   }
 
@@ -50,12 +56,21 @@ export class Queries {
   ): Promise<{ entries: SampleEntry[]; read: (some: SampleEntry[]) => Promise<ShownPair[]> }> {
     const { state } = await this.#store.snapshot();
     const [earliest] = bucketStarts(periodOf(filter, state), Date.now());
-    const entries = selectEntries(await this.#store.sampleEntries(state), filter, earliest);
-    return { entries, read: (some) => this.#read(state, some) };
+    const { start, end } = timesOf(filter);
+    const kept = await keptPairs(this.#store, state, filter);
+    const sampled = (await this.#store.sampleEntries(state)).filter(
+      ({ id, at }) => at >= start && at < end && !kept.has(id),
+    );
+    const entries = selectEntries([...sampled, ...[...kept.values()].map(({ entry }) => entry)], filter, earliest);
+    const read = async (some: SampleEntry[]): Promise<ShownPair[]> => {
+      const stored = await this.#store.sampledPairs(state, some);
+      return this.#withAnswers(some.flatMap(({ id }) => stored.get(id) ?? kept.get(id)?.pair ?? []));
+    };
+    return { entries, read };
   }
 
-  async #read(state: CountState, entries: SampleEntry[]): Promise<ShownPair[]> {
-    const [pairs, book] = await Promise.all([this.#store.sampledPairs(state, entries), this.#reviews.refresh()]);
+  async #withAnswers(pairs: RefinedRecord[]): Promise<ShownPair[]> {
+    const book = await this.#reviews.refresh();
     return pairs.map((pair) => {
       const { answersTo } = matchAnswers(pair.findings.map(proposalOf), book.about(pair));
       return { ...pair, ...answersShown(answersTo.map(decide)) };
@@ -63,7 +78,12 @@ export class Queries {
   }
 }
 
-function periodOf({ period }: Filter, { firstAt }: CountState): Period {
+function periodOf(filter: Filter, { firstAt }: CountState): Period {
+  const { period } = filter;
+  const { start } = timesOf(filter);
+  if (period === undefined && start > -Infinity) {
+    return (Object.keys(PERIODS) as Period[]).find((each) => bucketStarts(each, Date.now())[0] <= start) ?? '90d';
+  }
   if (period === undefined) return defaultPeriod(Date.now() - (firstAt ?? Date.now()));
   if (Object.hasOwn(PERIODS, period)) return period as Period;
   throw new L2gaError('usage', `period must be one of ${Object.keys(PERIODS).join(', ')}`);

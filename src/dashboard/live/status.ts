@@ -3,8 +3,6 @@ import type { ModelIndex } from '../../store/model-index.js';
 import type { RetrainRun } from '../../store/retrain-queue.js';
 import { bucketStarts, FINEST_STEP } from '../counts/periods.js';
 import type { Counts } from '../counts/cells.js';
-import { sumsOfPacked } from '../views/packed-sums.js';
-import { totalOf } from '../views/shift.js';
 import type { CountStore } from './count-store.js';
 
 /** Messages, by the topics' offsets. */
@@ -43,7 +41,7 @@ export interface StatusSources {
 
 const MINUTE_OF_BUCKETS = 60_000 / FINEST_STEP;
 
-export function attempt<T>(promise: Promise<T>): Promise<Attempt<T>> {
+function attempt<T>(promise: Promise<T>): Promise<Attempt<T>> {
   return promise.then(
     (value) => ({ value }),
     (error) => ({ error: messageOf(error) }),
@@ -57,7 +55,7 @@ export async function readStatus({ pipeline, problem, store, backlog, ...read }:
     attempt(read.models()),
     attempt(read.runs()),
   ]);
-  const pairsPerSecond = totalOf(sumsOfPacked(lastMinute, {}).points).pairs / 60;
+  const pairsPerSecond = lastMinute.reduce((sum, { pairs }) => sum + pairs, 0) / 60;
   const { total, unreadable, deadLetters } = state;
   return { pipeline, problem, total, unreadable, deadLetters, pairsPerSecond, backlog, models, runs };
 }

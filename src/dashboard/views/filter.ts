@@ -13,6 +13,8 @@ export interface Filter extends Partial<Record<Dimension, string>> {
   period?: string;
   /** The moment that rankings by change compare across. */
   since?: string;
+  /** An incident's times in milliseconds, as `START-END`, with no end while it is open. */
+  during?: string;
   /** These four narrow the pairs to one of `SHOWS`, to one kind of finding, or to one correction. */
   show?: string;
   verdict?: string;
@@ -32,10 +34,16 @@ export function inScope({ source, category, model }: Scope, filter: Filter): boo
 
 /** Without the part that asks for certain findings. */
 export function scopeIn(filter: Filter): Filter {
-  return { ...filter, show: undefined, verdict: undefined, from: undefined, to: undefined };
+  return { ...filter, show: undefined, verdict: undefined, from: undefined, to: undefined, during: undefined };
 }
 
 /** Whether it asks for certain findings, and not for every pair of a scope. */
 export function isByFinding({ show, verdict, from, to }: Filter): boolean {
   return (show ?? verdict ?? from ?? to) !== undefined;
+}
+
+/** All of time, if the filter has no `during` or one that can't be read. */
+export function timesOf({ during = '' }: Filter): { start: number; end: number } {
+  const [, start, end] = /^(\d{1,15})-(\d{0,15})$/.exec(during) ?? [];
+  return { start: start ? Number(start) : -Infinity, end: end ? Number(end) : Infinity };
 }

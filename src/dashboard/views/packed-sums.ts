@@ -11,7 +11,7 @@ const MOST_CORRECTIONS = 1000;
 export function sumsOfPacked(buckets: PackedBucket[], filter: Filter): Sums {
   return {
     points: buckets.map((bucket) => pointOf(bucket, filter)),
-    models: modelsOf(buckets),
+    models: buckets.map(({ start, cells }) => ({ start, models: cells.model.names as string[] })),
     crowded: buckets.some(({ cells }) => cells.category.names.includes(OTHER)),
     corrections: () => [{ start: 0, cells: [], corrections: pooledCorrections(buckets, filter) }],
     cellsFor: (dimension, narrowed, since = Infinity) =>
@@ -19,10 +19,6 @@ export function sumsOfPacked(buckets: PackedBucket[], filter: Filter): Sums {
         .filter((side) => side.length > 0)
         .map((side): Bucket => ({ start: side[0].start, cells: pooled(side, dimension, narrowed), corrections: [] })),
   };
-}
-
-export function modelsOf(buckets: PackedBucket[]): Sums['models'] {
-  return buckets.map(({ start, cells }) => ({ start, models: cells.model.names as string[] }));
 }
 
 function pointOf({ start, cells }: PackedBucket, filter: Filter): Point {

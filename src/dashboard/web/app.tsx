@@ -2,12 +2,15 @@ import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { Status } from '../live/status.js';
 import { DIMENSIONS, scopeIn } from '../views/filter.js';
+import { Banner } from './banner.js';
 import { FilterBar } from './filter-bar.js';
 import { count } from './format.js';
+import { IncidentsView, OpenIncidents } from './incidents-view.js';
 import { ListView } from './list-view.js';
+import { HasBanner } from './load-problem.js';
 import { OverviewView } from './overview-view.js';
 import { PairsView } from './pairs-view.js';
-import { Empty, Problem } from './parts.js';
+import { Empty } from './parts.js';
 import { PipelineView } from './pipeline-view.js';
 import { PrecisionCard } from './precision-card.js';
 import { ReviewView } from './review-view.js';
@@ -21,6 +24,7 @@ import { useTheme } from './theme.js';
 import { useLoaded } from './use-loaded.js';
 
 const REFRESH_MS = 3000;
+const HEALTH_MS = 1500;
 
 function Pulse({ status: { pairsPerSecond, backlog } }: { status: Status }): VNode {
   const lag = 'value' in backlog ? backlog.value.workerLag : null;
@@ -33,7 +37,7 @@ function Pulse({ status: { pairsPerSecond, backlog } }: { status: Status }): VNo
 
 export function App({ source }: { source: Source }): VNode {
   const views: View[] = source.live
-    ? ['overview', 'slots', 'pairs', 'review', 'pipeline']
+    ? ['overview', 'incidents', 'slots', 'pairs', 'review', 'pipeline']
     : ['summary', 'overview', 'slots', 'pairs'];
   const route = useRoute([...views, ...Object.values(LISTS)]);
   const { view, filter, display } = route;
@@ -52,14 +56,21 @@ export function App({ source }: { source: Source }): VNode {
   );
   const current = overview.value?.key === view + query ? overview.value : undefined;
   const status = useLoaded(async () => (source.live ? server.status() : undefined), '', refresh);
+  const health = useLoaded(async () => (source.live ? server.health() : undefined), '', refresh && HEALTH_MS);
+  const showsIncidents = source.live && (view === 'overview' || view === 'incidents');
+  const incidents = useLoaded(
+    async () => (showsIncidents ? server.incidents() : undefined),
+    String(showsIncidents),
+    refresh,
+  );
 
   const title = source.title ?? status.value?.pipeline;
   useEffect(() => void (document.title = title ? `${title} · l2ga` : 'l2ga'), [title]);
-  const error = status.error ?? overview.error;
-  const problem = status.value?.problem;
+  const error = status.error ?? overview.error ?? incidents.error;
+  const isStale = !!(error ?? health.error ?? health.value?.faults.length);
 
   return (
-    <>
+    <HasBanner.Provider value={true}>
       <header class="top">
         <h1>
           <a href={linkTo(views[0], {})}>l2ga</a> {title !== 'l2ga' && <bdi>{title}</bdi>}
@@ -74,24 +85,24 @@ export function App({ source }: { source: Source }): VNode {
             </a>
           ))}
         </nav>
-        {status.value && !error && <Pulse status={status.value} />}
+        {status.value && !isStale && <Pulse status={status.value} />}
         <ThemeButton theme={theme} onChoose={setTheme} />
       </header>
       {error instanceof NeedsToken ? (
         <SignIn />
       ) : (
         <main tabIndex={-1}>
-          {error && (
-            <Problem>
-              {error.message}.{overview.value && ' What is shown may be out of date.'}
-            </Problem>
-          )}
-          {problem && <Problem>New pairs are not being counted. {problem}.</Problem>}
+          <Banner health={health} loadedAt={status.at} error={error} />
           {view === 'summary' && current && source.summary && (
             <SummaryView summary={source.summary} total={current.total} />
           )}
-          {view !== 'pipeline' && view !== 'summary' && overview.value && (
+          {view !== 'pipeline' && view !== 'incidents' && view !== 'summary' && overview.value && (
             <FilterBar route={route} overview={overview.value} />
+          )}
+          {view === 'overview' && incidents.value && (
+            <OpenIncidents
+              stories={incidents.value.filter(({ lead }) => (filter.source ?? lead.source) === lead.source)}
+            />
           )}
           {view === 'overview' && overview.value && (
             <OverviewView overview={overview.value} filter={broad} display={display} />
@@ -104,9 +115,10 @@ export function App({ source }: { source: Source }): VNode {
           {view === 'review' && (
             <ReviewView key={query} filter={filter} below={({ steps }) => <PrecisionCard revision={steps.length} />} />
           )}
-          {view === 'pipeline' && status.value && <PipelineView status={status.value} />}
+          {view === 'pipeline' && status.value && <PipelineView status={status.value} health={health.value} />}
+          {view === 'incidents' && incidents.value && <IncidentsView stories={incidents.value} display={display} />}
         </main>
       )}
-    </>
+    </HasBanner.Provider>
   );
 }

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { NOISE_VERDICTS } from '../../pair/finding.js';
 import { PERIODS } from '../counts/periods.js';
-import { DIMENSIONS, SHOWS, type Filter } from '../views/filter.js';
+import { DIMENSIONS, SHOWS, timesOf, type Filter } from '../views/filter.js';
 import type { Overview } from '../views/overview.js';
-import { nameOf, SHOW_NAMES } from './format.js';
+import { moment, nameOf, SHOW_NAMES } from './format.js';
 import { Switch, ValueChange } from './parts.js';
 import { goTo, linkTo, LISTS, type Route } from './route.js';
 
@@ -37,6 +37,7 @@ export function FilterBar({ route: { view, filter, display }, overview }: { rout
   const change = (changes: Filter): void =>
     goTo(view, { ...filter, from: undefined, to: undefined, ...changes }, { ...display, page: undefined });
   const isOfFindings = view === 'pairs' || view === 'review';
+  const during = timesOf(filter);
   const isNarrowed = Object.keys(filter).some((key) => key !== 'period');
   return (
     <div class="filters">
@@ -71,13 +72,21 @@ export function FilterBar({ route: { view, filter, display }, overview }: { rout
         />
       )}
       {filter.to !== undefined && <ValueChange from={filter.from ?? null} to={filter.to} />}
+      {during.start > -Infinity && (
+        <span>
+          From {moment(during.start)}
+          {during.end < Infinity && ` to ${moment(during.end)}`}
+        </span>
+      )}
       {isNarrowed && <a href={linkTo(view, { period: filter.period })}>Clear</a>}
       {overview.period && (
         <Switch
           label="Period"
           options={Object.keys(PERIODS)}
           chosen={overview.period}
-          onChoose={(period) => goTo(view, { ...filter, period, since: undefined }, { ...display, page: undefined })}
+          onChoose={(period) =>
+            goTo(view, { ...filter, period, since: undefined, during: undefined }, { ...display, page: undefined })
+          }
         />
       )}
     </div>

@@ -67,6 +67,13 @@ export function moment(time: number | string): string {
   return new Date(time).toLocaleString('en-GB', { day: 'numeric', month: 'short', hour: '2-digit', minute: '2-digit' });
 }
 
+/** A length of time, in its largest unit of which it has two or more. */
+export function age(ms: number): string {
+  const units = { days: DAY, h: DAY / 24, min: 60_000 };
+  const [unit, size] = Object.entries(units).find(([, length]) => ms >= 2 * length) ?? ['s', 1000];
+  return `${Math.max(0, Math.floor(ms / size))} ${unit}`;
+}
+
 /** A bucket's start, in the visitor's time zone and as finely as its width needs. */
 export function startOf(start: number, { axis, step }: Pick<Overview, 'axis' | 'step'>): string {
   if (axis === 'position') return `pair ${count(start + 1)}`;

@@ -9,6 +9,7 @@ import { isByFinding } from '../views/filter.js';
 import type { Overview } from '../views/overview.js';
 import { ANSWERS, canAnswer } from './answer-bar.js';
 import { count, plural } from './format.js';
+import { LoadProblem } from './load-problem.js';
 import { PairCard } from './pair-card.js';
 import { Empty, Pager, Problem } from './parts.js';
 import { linkTo, pageIndexOf, type Route } from './route.js';
@@ -60,7 +61,7 @@ export function PairsView({ source, route, overview }: { source: Source; route: 
     return page > last ? load(last) : { page, ...examples };
   };
   const { value, error } = useLoaded(() => load(pageIndexOf(display)), display.page ?? '');
-  if (error) return <Problem>{error.message}</Problem>;
+  if (error) return <LoadProblem error={error} />;
   if (!value || !overview) return <Empty>Loading…</Empty>;
 
   const { page, matching, pairs } = value;

@@ -1,10 +1,13 @@
 import type { VNode } from 'preact';
 import type { GateCheck, ModelIndex } from '../../store/model-index.js';
 import type { RetrainRun } from '../../store/retrain-queue.js';
+import type { PipelineHealth } from '../live/monitor.js';
 import type { Attempt, Status } from '../live/status.js';
+import { DeadLettersCard } from './dead-letters-card.js';
 import { count, moment, NO_DATA, noiseRate, percent, plural } from './format.js';
 import { Card, Empty, Problem, Table, Tile } from './parts.js';
 import { linkTo } from './route.js';
+import { WorkersCard } from './workers-card.js';
 
 const TONES: Record<string, string> = {
   current: 'supported',
@@ -83,7 +86,7 @@ function orProblem<T>(attempt: Attempt<T>, show: (value: T) => VNode): VNode {
   return 'error' in attempt ? <Problem>{attempt.error}</Problem> : show(attempt.value);
 }
 
-export function PipelineView({ status }: { status: Status }): VNode {
+export function PipelineView({ status, health }: { status: Status; health?: PipelineHealth }): VNode {
   const backlog = 'value' in status.backlog ? status.backlog.value : undefined;
   return (
     <>
@@ -104,12 +107,13 @@ export function PipelineView({ status }: { status: Status }): VNode {
           bad records, all time
         </Tile>
       </div>
-      {'error' in status.backlog && <Problem>The lag is unknown. {status.backlog.error}</Problem>}
       {status.unreadable > 0 && (
         <Problem>
           {plural(status.unreadable, 'message')} on the refined topic could not be read. The log says why.
         </Problem>
       )}
+      {health && <WorkersCard health={health} />}
+      <DeadLettersCard allTime={status.deadLetters} />
       <Card title="Models">{orProblem(status.models, Models)}</Card>
       <Card title="Retraining jobs">{orProblem(status.runs, Runs)}</Card>
     </>

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { count, percent } from './format.js';
+import { LoadProblem } from './load-problem.js';
 import { Card, Empty, Problem, Table } from './parts.js';
 import { download, server } from './server.js';
 import { useLoaded } from './use-loaded.js';
@@ -26,7 +27,8 @@ export function PrecisionCard({ revision }: { revision: number }): VNode {
   );
   return (
     <Card title="Measured precision" tools={exporters}>
-      {(error ?? failure) && <Problem>{(error ?? failure)?.message}</Problem>}
+      <LoadProblem error={error} />
+      {failure && <Problem>{failure.message}</Problem>}
       {slots.length === 0 ? (
         <Empty>Each slot's share of accepted findings appears here.</Empty>
       ) : (

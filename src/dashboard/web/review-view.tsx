@@ -4,6 +4,7 @@ import type { Question } from '../review/desk.js';
 import type { Filter } from '../views/filter.js';
 import { AnswerBar, ANSWERS, canAnswer, type Action } from './answer-bar.js';
 import { plural } from './format.js';
+import { LoadProblem } from './load-problem.js';
 import { PairCard } from './pair-card.js';
 import { Card, Problem } from './parts.js';
 import { Conflict, Correction, GroupExamples, Statement } from './question-card.js';
@@ -38,7 +39,6 @@ export function ReviewView({ filter, audit = false, hasGroups, above, below }: P
   const example = question?.examples[0];
   const finding = example?.pair.findings[example.finding];
   const canCorrect = finding && finding.textValue !== null && question?.group?.hasOneValue !== false;
-  const error = review.error ?? review.pollError;
 
   const action = (name: string, key: string, meaning: string, applies: unknown, act: () => void): Action => ({
     ...{ name, key, meaning },
@@ -68,7 +68,7 @@ export function ReviewView({ filter, audit = false, hasGroups, above, below }: P
           />
         )}
       </section>
-      {error && <Problem>{error}</Problem>}
+      {review.error ? <Problem>{review.error}</Problem> : <LoadProblem error={review.pollError} />}
       {notice && (
         <p class="muted" role="status">
           {notice}

@@ -5,7 +5,15 @@ import type { Dimension, Filter } from '../views/filter.js';
 export const LISTS = { source: 'sources', category: 'categories', slot: 'slots', model: 'models' } as const;
 
 export type View =
-  'summary' | 'overview' | (typeof LISTS)[Dimension] | 'pairs' | 'review' | 'pipeline' | 'questions' | 'audit';
+  | 'summary'
+  | 'overview'
+  | (typeof LISTS)[Dimension]
+  | 'pairs'
+  | 'review'
+  | 'incidents'
+  | 'pipeline'
+  | 'questions'
+  | 'audit';
 
 /** How one view shows what the filter selects. It does not follow a link to another view. */
 export interface Display {

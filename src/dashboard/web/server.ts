@@ -1,4 +1,7 @@
 import type { Answer, Decision } from '../../review/answer.js';
+import type { Story } from '../incidents/stories.js';
+import type { LetterCauses } from '../live/letter-causes.js';
+import type { PipelineHealth } from '../live/monitor.js';
 import type { Status } from '../live/status.js';
 import type { Example, Turn, TurnRequest } from '../review/desk.js';
 import type { FileNames } from '../review/serve-file.js';
@@ -15,6 +18,12 @@ const reviewer = `tab ${crypto.getRandomValues(new Uint32Array(2)).reduce((name,
 
 export class NeedsToken extends Error {}
 
+/** The server, or one behind it, is away. The same request will work later. */
+export class Outage extends Error {}
+
+/** A connection that is cut off may never fail. The question of health waits for no other server, so it gets less. */
+const PATIENCE_MS = { health: 5000, others: 60_000 };
+
 /** It is kept for this tab alone. */
 export function keepToken(token: string): void {
   sessionStorage.setItem(TOKEN, token);
@@ -24,22 +33,25 @@ export function hasToken(): boolean {
   return sessionStorage.getItem(TOKEN) !== null;
 }
 
-async function request(path: string, body?: object, keepalive = false): Promise<Response> {
+async function request(path: string, body?: object, init: RequestInit = {}): Promise<Response> {
   const headers = {
     'Content-Type': 'application/json',
     ...(hasToken() && { Authorization: `Bearer ${sessionStorage.getItem(TOKEN)}` }),
   };
   const post = body && { method: 'POST', body: JSON.stringify(body) };
-  const response = await fetch(`api/${path}`, { headers, keepalive, ...post }).catch((cause: unknown) => {
-    throw new Error('The server does not answer', { cause });
+  const response = await fetch(`api/${path}`, { headers, ...init, ...post }).catch((cause: unknown) => {
+    throw new Outage('The server does not answer', { cause });
   });
   if (response.ok) return response;
-  const { error } = (await response.json().catch(() => ({ error: `HTTP ${response.status}` }))) as { error: string };
-  throw response.status === 401 ? new NeedsToken(error) : new Error(error);
+  const { error } = (await response.json().catch(() => ({}))) as { error?: string };
+  if (response.status === 401) throw new NeedsToken(error);
+  // An error that is not in our form is a proxy's.
+  const isOutage = error === undefined ? response.status >= 500 : response.headers.has('Retry-After');
+  throw new (isOutage ? Outage : Error)(error ?? `The server answered HTTP ${response.status}`);
 }
 
-async function get<T>(path: string): Promise<T> {
-  return (await (await request(path)).json()) as T;
+async function get<T>(path: string, patienceMs = PATIENCE_MS.others): Promise<T> {
+  return (await (await request(path, undefined, { signal: AbortSignal.timeout(patienceMs) })).json()) as T;
 }
 
 export async function download(path: string, name = path): Promise<Headers> {
@@ -55,13 +67,16 @@ export const server = {
   overview: (filter: Filter) => get<Overview>(`overview?${queryOf(filter)}`),
   examples: (filter: Filter, page: number) => get<Examples>(`pairs?${queryOf({ ...filter, page })}`),
   status: () => get<Status>('status'),
+  health: () => get<PipelineHealth>('health', PATIENCE_MS.health),
+  incidents: () => get<Story[]>('incidents'),
+  deadLetters: () => get<LetterCauses>('dead-letters'),
   precision: () => get<Precision[]>('precision'),
   file: () => get<FileNames>('file'),
   async turn(turn: Omit<TurnRequest, 'reviewer'>): Promise<Turn> {
     return (await (await request('turn', { ...turn, reviewer })).json()) as Turn;
   },
   /** If this is lost, the question is freed a little later all the same. */
-  leave: (): void => void request('leave', { reviewer }, true).catch(() => {}),
+  leave: (): void => void request('leave', { reviewer }, { keepalive: true }).catch(() => {}),
   async review(
     { pair: { id, source, category, text, mr, findings, modelVersion }, finding }: Example,
     decision: Decision | 'unsure' | null,

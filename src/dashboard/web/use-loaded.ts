@@ -1,25 +1,37 @@
 import { useEffect, useState } from 'preact/hooks';
+import { Outage } from './server.js';
 
 export interface Loaded<T> {
   /** The last that loaded. It stays while the next loads, or fails to. */
   value?: T;
+  /** When `value` came. */
+  at?: number;
   error?: Error;
 }
 
-/** Loads whenever `key` changes and, while the tab is visible, again every `refreshMs`. */
+const RETRY_MS = 2000;
+
+/** Loads whenever `key` changes and, while the tab is visible, again every `refreshMs` or until an outage is over. */
 export function useLoaded<T>(load: () => Promise<T>, key: string, refreshMs?: number): Loaded<T> {
   const [loaded, setLoaded] = useState<Loaded<T>>({});
   useEffect(() => {
     let wanted = true;
+    let intervalMs = refreshMs;
     let timer: number | undefined;
     const refresh = async (isFirst = false): Promise<void> => {
       if (isFirst || !document.hidden) {
         await load().then(
-          (value) => wanted && setLoaded({ value }),
-          (error: Error) => wanted && setLoaded(({ value }) => ({ value, error })),
+          (value) => {
+            intervalMs = refreshMs;
+            if (wanted) setLoaded({ value, at: Date.now() });
+          },
+          (error: Error) => {
+            if (error instanceof Outage) intervalMs ??= RETRY_MS;
+            if (wanted) setLoaded((last) => ({ ...last, error }));
+          },
         );
       }
-      if (wanted && refreshMs) timer = window.setTimeout(() => void refresh(), refreshMs);
+      if (wanted && intervalMs) timer = window.setTimeout(() => void refresh(), intervalMs);
     };
     void refresh(true);
     return () => {

@@ -20,7 +20,7 @@ interface State {
   steps: Step[];
   /** Why the last action failed, or else the last poll. */
   error?: string;
-  pollError?: string;
+  pollError?: Error;
   notice?: string;
 }
 
@@ -57,7 +57,7 @@ export function useReview(filter: Filter, audit: boolean): Review {
     const { moves, state: before } = live;
     const next = await turnAfter(before.steps, before.question).catch((error: Error) => error);
     if (live.isBusy || live.moves !== moves) return;
-    if (next instanceof Error) return show({ ...live.state, pollError: next.message });
+    if (next instanceof Error) return show({ ...live.state, pollError: next });
     const isTaken = before.question !== undefined && next.question?.key !== before.question.key;
     if (isTaken) live.readyAt = performance.now() + SETTLE_MS;
     const notice = isTaken ? 'Your last question was answered or taken up elsewhere.' : before.notice;
@@ -89,7 +89,7 @@ export function useReview(filter: Filter, audit: boolean): Review {
     const advance = async (): Promise<State> => {
       await save();
       // It is saved, so a failure from here on is the next poll's to mend.
-      return turnAfter(steps, wanted).catch(({ message }: Error) => ({ steps, pollError: message }));
+      return turnAfter(steps, wanted).catch((pollError: Error) => ({ steps, pollError }));
     };
     void advance()
       .then(show, ({ message }: Error) => show({ ...live.state, error: `Not saved: ${message}` }))

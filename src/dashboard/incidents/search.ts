@@ -1,0 +1,94 @@
+import { NOISE_VERDICTS } from '../../pair/finding.js';
+import { OTHER } from '../counts/cells.js';
+import type { PackedBucket } from '../counts/packed-bucket.js';
+import { modelChangesOf, type ModelChange } from '../views/overview.js';
+import type { Incident } from './incident.js';
+import { RateWatch } from './rate-watch.js';
+
+/** A source's slot, with its counts in the bucket at hand: the pairs, and then the hits of each verdict. */
+interface Watched {
+  source: Source;
+  counts: number[];
+  watches: RateWatch[];
+}
+
+interface Source {
+  /** Its pairs up to the start, and the end, of the bucket at hand. */
+  sentBefore: number;
+  sent: number;
+  slots: Map<string | null, Watched>;
+}
+
+/** How far from the start of a rise a change of model may be, and still be named. The start is an estimate. */
+const SWAP_MARGIN = 5 * 60_000;
+
+/**
+ * One pass through the history, a bucket at a time and oldest first. It reads counts and not records, so it does not
+ * matter in which order partitions were counted, or by which dashboard.
+ */
+export class IncidentSearch {
+  readonly #bySource = new Map<string, Source>();
+  readonly #known = new Map<string, Incident[]>();
+  /** Of each bucket. */
+  readonly #models: ModelChange[] = [];
+
+  /** `known` is what an earlier search found. */
+  constructor(known: Incident[]) {
+    for (const incident of known.toSorted((a, b) => a.since - b.since)) {
+      const key = JSON.stringify([incident.source, incident.slot]);
+      if (!this.#known.get(key)?.push(incident)) this.#known.set(key, [incident]);
+    }
+    for (const { source, slot } of known) this.#watched(source, slot);
+  }
+
+  get incidents(): Incident[] {
+    const watched = [...this.#bySource.values()].flatMap(({ slots }) => [...slots.values()]);
+    return watched.flatMap(({ watches }) => watches.flatMap(({ incidents }) => incidents));
+  }
+
+  add({ start, cells: { source, slot, model, counts } }: PackedBucket, step: number): void {
+    this.#models.push({ start, models: model.names as string[] });
+    const columns = [counts.pairs, ...NOISE_VERDICTS.map((verdict) => counts[verdict])];
+    const met: Watched[] = [];
+    for (let row = 0; row < slot.ids.length; row++) {
+      const [sourceName, slotName] = [source.names[source.ids[row]]!, slot.names[slot.ids[row]]];
+      if (sourceName === OTHER || slotName === OTHER) continue;
+      const watched = this.#watched(sourceName, slotName);
+      if (slotName === null) watched.source.sent += counts.pairs[row];
+      if (watched.counts[0] === 0) met.push(watched);
+      for (let place = 0; place < columns.length; place++) watched.counts[place] += columns[place][row];
+    }
+    for (const {
+      counts: sums,
+      watches,
+      source: { sentBefore, sent },
+    } of met) {
+      for (let place = 0; place < watches.length; place++) {
+        watches[place].add({ start, step, sentBefore, sent, pairs: sums[0], hits: sums[place + 1] });
+      }
+      for (let place = 0; place < sums.length; place++) sums[place] = 0;
+    }
+    for (const each of this.#bySource.values()) each.sentBefore = each.sent;
+  }
+
+  #watched(source: string, slot: string | null): Watched {
+    const found = this.#bySource.get(source)?.slots.get(slot);
+    if (found) return found;
+    const known = this.#known.get(JSON.stringify([source, slot])) ?? [];
+    const watches = NOISE_VERDICTS.map((verdict) => {
+      const ofVerdict = known.filter((incident) => incident.verdict === verdict);
+      return new RateWatch({ source, slot, verdict }, ofVerdict, this.#noteSwap);
+    });
+    if (!this.#bySource.has(source)) this.#bySource.set(source, { sentBefore: 0, sent: 0, slots: new Map() });
+    const watched = { source: this.#bySource.get(source)!, counts: [0, ...watches.map(() => 0)], watches };
+    watched.source.slots.set(slot, watched);
+    return watched;
+  }
+
+  /** For a source that is crawled once a day, any swap since its last crawl may be the cause. */
+  readonly #noteSwap = (incident: Incident, lastUsualAt: number): void => {
+    const [from, to] = [Math.min(lastUsualAt + 1, incident.since - SWAP_MARGIN), incident.since + SWAP_MARGIN];
+    const swap = modelChangesOf(this.#models).findLast(({ start }) => start >= from && start <= to);
+    if (swap) incident.swap = swap;
+  };
+}

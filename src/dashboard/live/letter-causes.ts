@@ -1,0 +1,72 @@
+import { defaultTopics, type Topics } from '../../kafka/names.js';
+import { OTHER } from '../counts/cells.js';
+import { firstLetterDay, type CountedGroup, type LetterExample } from './letter-counts.js';
+
+interface Letters {
+  count: number;
+  lastAt: number;
+  /** Sends just these again. Absent for letters that were counted under `(other)`, which no flag selects. */
+  command?: string;
+}
+
+export interface Cause extends Letters {
+  kind: string;
+  sources: (Letters & { source: string; examples: LetterExample[] })[];
+}
+
+/** The commonest first. */
+export interface LetterCauses {
+  /** The start of the first day that is counted. */
+  since: number;
+  causes: Cause[];
+}
+
+/** Where a command must look. Logins are left out, since they are secret. */
+export interface PipelinePlace {
+  brokers: string[];
+  pipeline: string;
+  topics: Topics;
+}
+
+const TOPIC_FLAGS = { input: 'input-topic', refined: 'output-topic', deadLetters: 'dead-letter-topic' };
+
+export function causesOf(groups: CountedGroup[], place: PipelinePlace, now: number): LetterCauses {
+  const since = firstLetterDay(now);
+  const commonestFirst = (a: Letters, b: Letters): number => b.count - a.count || b.lastAt - a.lastAt;
+  const causes = [...new Set(groups.map(({ kind }) => kind))].map((kind): Cause => {
+    const sources = groups
+      .filter((group) => group.kind === kind)
+      .map(({ source, days, examples }) => ({
+        source,
+        examples,
+        count: Object.values(days).reduce((sum, count) => sum + count, 0),
+        lastAt: examples[0].at,
+        command: replayCommand(place, since, { kind, 'from-source': source }),
+      }))
+      .sort(commonestFirst);
+    const count = sources.reduce((sum, source) => sum + source.count, 0);
+    const lastAt = Math.max(...sources.map((source) => source.lastAt));
+    return { kind, sources, count, lastAt, command: replayCommand(place, since, { kind }) };
+  });
+  return { since, causes: causes.sort(commonestFirst) };
+}
+
+function replayCommand(place: PipelinePlace, since: number, selection: Record<string, string>): string | undefined {
+  if (Object.values(selection).includes(OTHER)) return undefined;
+  const { brokers, pipeline, topics } = place;
+  const flags: Record<string, string> = { ...selection, since: new Date(since).toISOString().slice(0, 10) };
+  Object.assign(flags, { brokers: brokers.join(), pipeline });
+  for (const [topic, flag] of Object.entries(TOPIC_FLAGS) as [keyof Topics, string][]) {
+    if (topics[topic] !== defaultTopics(pipeline)[topic]) flags[flag] = topics[topic];
+  }
+  // With `=`, a name that starts with a dash is still a value.
+  return [
+    'l2ga dead-letters replay',
+    ...Object.entries(flags).map(([flag, value]) => `--${flag}=${shellWord(value)}`),
+  ].join(' ');
+}
+
+/** For a POSIX shell. Kinds and sources come from crawled records. */
+function shellWord(text: string): string {
+  return /^[\w.,:/-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+}
