@@ -4,7 +4,6 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { FINEST_STEP } from '../../src/dashboard/counts/periods.js';
 import type { Incident } from '../../src/dashboard/incidents/incident.js';
 import { storiesOf } from '../../src/dashboard/incidents/stories.js';
 import { loadModel, train } from '../../src/library.js';
