@@ -11,20 +11,23 @@ export interface Coverage {
   sampled: number;
   /** Absent where the counts don't have this filter's total. */
   counted?: number;
+  /** More may have been counted under `(other)`. */
+  isLowerBound?: boolean;
 }
 
 /** `overview` and `examples` are those of the same filter. */
 export function coverageOf(
   filter: Filter,
-  { total, corrections }: Pick<Overview, 'total' | 'corrections'>,
+  { total, corrections, crowded }: Pick<Overview, 'total' | 'corrections' | 'crowded'>,
   { matching, findings }: Omit<Examples, 'pairs'>,
 ): Coverage {
   const { show, from, to } = filter;
   const verdict = NOISE_VERDICTS.find((each) => each === filter.verdict);
   const status = STATUSES.find((each) => each === show);
+  const isLowerBound = crowded && (filter.source ?? filter.category) !== undefined;
   // A live sample is read a moment apart from the counts, and may be ahead of them.
   const of = (unit: Coverage['unit'], sampled: number, counted?: number): Coverage =>
-    counted === undefined ? { unit, sampled } : { unit, sampled, counted: Math.max(sampled, counted) };
+    counted === undefined ? { unit, sampled } : { unit, sampled, counted: Math.max(sampled, counted), isLowerBound };
 
   if ((from ?? to) !== undefined) {
     const correction = corrections.find((each) => each.from === (from ?? null) && each.to === to);

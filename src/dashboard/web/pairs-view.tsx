@@ -44,9 +44,10 @@ function Answers({ pair, finding }: { pair: ShownPair; finding: number }): VNode
   );
 }
 
-function inWords({ unit, sampled, counted }: Coverage, pairs: number): string {
+function inWords({ unit, sampled, counted, isLowerBound }: Coverage, pairs: number): string {
   const where = unit === 'change' ? `, in ${plural(pairs, 'pair')}` : '';
   if (counted === undefined) return `${plural(sampled, unit)} in the sample${where}`;
+  if (isLowerBound) return `A sample of ${count(sampled)} of at least ${plural(counted, unit)}${where}`;
   if (sampled < counted) return `A sample of ${count(sampled)} of the ${plural(counted, unit)}${where}`;
   return `${counted === 1 ? 'The' : 'All'} ${plural(counted, unit)}${where}`;
 }
