@@ -1,6 +1,7 @@
 // Checks that every view must pass. Each gives a list of faults, so a test reads `expect(await ...).toEqual([])`.
 import axe from 'axe-core';
 import type { Page } from 'playwright-core';
+import { until } from './service-process.js';
 
 export const PHONE = { width: 390, height: 844 };
 
@@ -33,7 +34,9 @@ export async function usabilityFaults(page: Page): Promise<string[]> {
   const faults = await axeViolations(page);
   await page.setViewportSize(PHONE);
   // A chart follows its box a frame later.
-  await page.waitForFunction(`[...document.querySelectorAll('canvas')].every((it) => it.clientWidth < innerWidth)`);
+  await until('the charts to fit', () =>
+    page.evaluate(`[...document.querySelectorAll('canvas')].every((it) => it.clientWidth < innerWidth)`),
+  );
   faults.push(...(await cutOff(page)).map((html) => `cut off on a phone: ${html}`), ...(await axeViolations(page)));
   await page.setViewportSize(size);
   return [...new Set(faults)];
