@@ -10,6 +10,7 @@ import { startServices } from '../../test/support/services.js';
 import { markdownTable } from '../table.js';
 import { growth } from './growth.js';
 import { job, l2ga, median, readPairs, writePairs } from './jobs.js';
+import { atLimits } from './limits.js';
 import { backlogSeconds, latency } from './stream.js';
 
 const { values, positionals } = parseArgs({
@@ -17,6 +18,8 @@ const { values, positionals } = parseArgs({
   options: {
     json: { type: 'boolean' },
     growth: { type: 'boolean' },
+    /** From an earlier run on this machine, to save its quarter of an hour. */
+    'baseline-train-seconds': { type: 'string' },
     /** One that has torch and numpy. By default they are installed under --out. */
     python: { type: 'string' },
     /** A model of the long texts, to save training one. Its training is not timed. */
@@ -69,7 +72,8 @@ const tokensIn = (pairs: Pair[], tokenizer = new Tokenizer()): number =>
 const cleanSeconds = async (input: string, ...flags: string[]): Promise<number> =>
   (await l2ga('clean', input, '--out', out('cleaned.jsonl'), ...flags)).seconds;
 
-note('baselineTrainSeconds', (await baseline(fileOf('e2e', 'train'), fewFile)).trainSeconds);
+note(
+'baselineTrainSeconds', Number(values['baseline-train-seconds'] ?? (await baseline(fileOf('e2e', 'train'), fewFile)).trainSeconds));
 for (let round = 0; round < ROUNDS; round++) {
   note('trainSeconds', (await l2ga('train', fileOf('e2e', 'train'), '--out', model)).seconds);
   const hidden = `${decodeModel(readFileSync(model)).contents.network?.hidden}`;
@@ -103,6 +107,7 @@ const figures = {
   streamShare: medians.streamPairsPerSecond / medians.pairsPerSecond,
   ...medians,
   ...(values.growth && (await growth(values.out, model, short))),
+  ...(values.growth && (await atLimits(values.out, readPairs(fileOf('laptops', 'train'))))),
 };
 const rounded = Object.entries(figures).map(([name, figure]): [string, number] => [
   name,
