@@ -35,21 +35,26 @@ const largePair = (pairs: readonly Pair[], share: number): Pair => ({
   mr: pairs.flatMap(({ mr }) => mr).slice(0, share * LIMITS.items),
 });
 
+/** A made-up word for each number. */
+const wordAt = (number: number): string =>
+  [...`${number + 1e6}`].reduceRight(
+    (word, digit) => word + 'ba de fi go ku la me ni po ru'.split(' ')[Number(digit)],
+    '',
+  );
+
 /** Eight pairs to a family, whose five slots no other family has. Each text states its values. */
 function manySlotted(): Pair[] {
   return Array.from({ length: (8 * MANY_SLOTS) / 5 }, (_, i) => {
     const mr = [0, 1, 2, 3, 4].map((at) => {
       const slot = 5 * (i >> 3) + at;
-      return { slot: `part ${slot}`, value: `${1000 + 8 * slot + (i & 7)} g` };
+      return { slot: wordAt(slot), value: wordAt(MANY_SLOTS + 8 * slot + (i & 7)) };
     });
-    return { id: `${i}`, text: mr.map(({ slot, value }) => `Its ${slot} weighs ${value}.`).join(' '), mr };
+    return { id: `${i}`, text: mr.map(({ slot, value }) => `Its ${slot} is ${value}.`).join(' '), mr };
   });
 }
 
 async function megabytesKeptByVectors(path: string): Promise<number> {
   const file = openSync(path, 'w');
-  const wordAt = (line: number): string =>
-    `longish${line.toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[+digit])}word`;
   for (let line = 0; line < VECTORS.lines; line++)
     writeSync(file, `${wordAt(line)}${' 0.12345'.repeat(VECTORS.dims)}\n`);
   closeSync(file);

@@ -9,8 +9,8 @@ import { l2ga, median, readPairs } from './jobs.js';
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    /** A crawl's model is trained here, unless it is here already. */
-    models: { type: 'string', default: 'out/listings' },
+    /** A crawl's model is trained here, unless `bench:quality` or an earlier run has left one. */
+    models: { type: 'string', default: 'out/quality' },
     rounds: { type: 'string', default: '3' },
   },
 });
@@ -20,7 +20,7 @@ mkdirSync(values.models, { recursive: true });
 
 const rows: (string | number)[][] = [];
 for (const crawl of readdirSync(folder).filter((name) => existsSync(join(folder, name, 'pairs.jsonl')))) {
-  const [input, model] = [join(folder, crawl, 'pairs.jsonl'), join(values.models, `${crawl}.model`)];
+  const [input, model] = [join(folder, crawl, 'pairs.jsonl'), join(values.models, `listings-${crawl}-l2ga-1.model`)];
   if (!existsSync(model)) await l2ga('train', input, '--out', model);
   const times: number[] = [];
   for (let round = 0; round < Number(values.rounds); round++)

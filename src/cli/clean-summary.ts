@@ -9,8 +9,8 @@ const COLUMNS = [...VERDICTS, 'applied'] as const;
 type Slots = [slot: string, counts: SlotCounts][];
 
 /** What `l2ga clean` prints at its end: the findings of each slot, then the totals that the report shows too. */
-export function cleanSummaryOf({ tally, guarded }: CleanSummary): string {
-  const slots = [...tally.slots].sort(([, a], [, b]) => b.contradicted + b.missing - a.contradicted - a.missing);
+export function cleanSummaryOf({ counts, guarded }: CleanSummary): string {
+  const slots = [...counts.slots].sort(([, a], [, b]) => b.contradicted + b.missing - a.contradicted - a.missing);
   const row = (name: string, some: Slots): (string | number)[] => [name, ...COLUMNS.map((key) => sumOf(some, key))];
   const others = slots.slice(SLOTS_SHOWN);
   const rows = [
@@ -24,7 +24,7 @@ export function cleanSummaryOf({ tally, guarded }: CleanSummary): string {
   if (declined > 0) statuses.push(said(declined, 'declined'));
   const lines = [
     slots.length > 0 && tableOf(['slot', ...COLUMNS], rows),
-    `Cleaned ${countOf(tally.pairs, 'pair')}: ${said(tally.noisy, 'noisy')}, ${said(tally.changed, 'changed')}.`,
+    `Cleaned ${countOf(counts.pairs, 'pair')}: ${said(counts.noisy, 'noisy')}, ${said(counts.changed, 'changed')}.`,
     `Found ${countOf(applied + open + declined, 'change')}: ${statuses.join(', ')}.`,
     guarded > 0 &&
       `${countOf(guarded, 'cell')} that a spreadsheet would run as a formula gained an apostrophe. For an importer, give --verbatim.`,

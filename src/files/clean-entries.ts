@@ -28,7 +28,7 @@ export interface CleanJob extends WriteOptions {
 }
 
 export interface CleanSummary {
-  tally: FindingCounts;
+  counts: FindingCounts;
   /** Cells that gained an apostrophe. */
   guarded: number;
 }
@@ -38,7 +38,7 @@ const BATCH = { entries: 1024, characters: 400_000 };
 
 export async function cleanEntries(entries: AsyncIterable<Entry[]>, job: CleanJob): Promise<CleanSummary> {
   const { pool, out, amend, onReject } = job;
-  const tally = countFindings([]);
+  const counts = countFindings([]);
   const changes = job.changes === undefined ? undefined : new ChangeList(scratchFolder());
   const reject = ({ pair, failure }: CleanFailure, batch: Entry[]): void => {
     const { file, place } = batch.find((entry) => entry.pair === pair) ?? batch[0];
@@ -52,7 +52,7 @@ export async function cleanEntries(entries: AsyncIterable<Entry[]>, job: CleanJo
       for (const piece of pieces) {
         if (isFailure(piece)) reject(piece, batch);
         else {
-          addCounts(tally, piece.tally);
+          addCounts(counts, piece.counts);
           yield piece.bytes;
         }
       }
@@ -77,7 +77,7 @@ export async function cleanEntries(entries: AsyncIterable<Entry[]>, job: CleanJo
         await changes?.add(entry, written[written.length - 1]);
         if (!copy) chunks.push(Buffer.from(`${JSON.stringify(cleaned)}\n`));
       }
-      addCounts(tally, countFindings(written));
+      addCounts(counts, countFindings(written));
       yield Buffer.concat(chunks);
     }
   }
@@ -87,7 +87,7 @@ export async function cleanEntries(entries: AsyncIterable<Entry[]>, job: CleanJo
   try {
     for await (const chunk of copy || changes || amend || job.onCleaned ? asObjects() : asLines()) {
       await output?.write(chunk);
-      job.onProgress?.(tally.pairs);
+      job.onProgress?.(counts.pairs);
     }
     if (changes) await writeOutput(job.changes, changes.chunks());
     await (copy ?? output)?.finish();
@@ -95,7 +95,7 @@ export async function cleanEntries(entries: AsyncIterable<Entry[]>, job: CleanJo
     output?.discard();
     await copy?.close();
   }
-  return { tally, guarded: copy?.guarded ?? 0 };
+  return { counts, guarded: copy?.guarded ?? 0 };
 }
 
 /** Marks the changes that could not be written back as not applied, so that the counts and the changes CSV match the file. */

@@ -20,7 +20,7 @@ async function answer({ kind, body }: Request): Promise<Replies[keyof Replies]> 
   if (kind === 'objects') return JSON.stringify(cleaned);
   return {
     bytes: Buffer.from(cleaned.map((pair) => `${JSON.stringify(pair)}\n`).join('')),
-    tally: countFindings(cleaned),
+    counts: countFindings(cleaned),
   };
 }
 

@@ -15,18 +15,18 @@ export interface FindingCounts {
 const COUNTED = [...VERDICTS, ...STATUSES] as const;
 
 export function countFindings(cleaned: readonly CleanedPair[]): FindingCounts {
-  const tally: FindingCounts = { pairs: cleaned.length, noisy: 0, changed: 0, slots: new Map() };
+  const total: FindingCounts = { pairs: cleaned.length, noisy: 0, changed: 0, slots: new Map() };
   for (const { noisy, changed, findings, policy } of cleaned) {
-    if (noisy) tally.noisy++;
-    if (changed) tally.changed++;
+    if (noisy) total.noisy++;
+    if (changed) total.changed++;
     for (const finding of findings) {
-      const counts = countsOf(tally, finding.slot);
+      const counts = countsOf(total, finding.slot);
       const status = statusOf(finding, policy);
       counts[finding.verdict]++;
       if (status) counts[status]++;
     }
   }
-  return tally;
+  return total;
 }
 
 export function addCounts(total: FindingCounts, part: FindingCounts): void {

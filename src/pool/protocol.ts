@@ -23,7 +23,7 @@ export interface Loaded {
 export interface CleanedLines {
   /** JSON Lines, in UTF-8. */
   bytes: Uint8Array;
-  tally: FindingCounts;
+  counts: FindingCounts;
 }
 
 export type Request = { [K in keyof Requests]: { kind: K; body: Requests[K] } }[keyof Requests];

@@ -3,7 +3,6 @@ import type { Entries } from '../util/frequencies.js';
 import type { Language } from './languages/language.js';
 import { amountOf } from './numbers.js';
 import { fold, numberTerm, type Term } from './terms.js';
-import type { Token } from './tokens.js';
 import { type Unit, unitOf } from './units.js';
 
 /** The scripts in which Chinese and Japanese write units. */
@@ -59,27 +58,4 @@ export function quantityReader(
     }
     return term;
   };
-}
-
-const TIMES = new Set(['x', '*', 'х']);
-const DASHES = new Set(['-', '–', '~']);
-
-/** How the symbol or word between two numbers joins them. */
-export function joinerOf(tokens: readonly Token[], at: number): 'times' | 'range' | undefined {
-  const [left, joiner, right] = [tokens[at - 1], tokens[at], tokens[at + 1]] as (Token | undefined)[];
-  if (left?.term.amount === undefined || right?.term.amount === undefined || !joiner) return undefined;
-  if (TIMES.has(joiner.term.key)) return 'times';
-  const isTight = left.end + 1 === right.start;
-  return DASHES.has(joiner.term.key) && isTight && left.term.amount < right.term.amount ? 'range' : undefined;
-}
-
-/** Gives the last number's length to the others of `10 x 20 x 30 cm` and `24-70 mm`. The 6 of `6 x 25 g` is a count. */
-export function shareUnits(tokens: Token[]): void {
-  for (let at = tokens.length - 2; at > 0; at--) {
-    const [left, { unit }] = [tokens[at - 1], tokens[at + 1].term];
-    if (unit?.base !== 'm' || left.term.unit || !joinerOf(tokens, at)) continue;
-    if (left.glued && !TIMES.has(tokens[at - 2].term.key)) continue;
-    const { surface, amount } = left.term;
-    left.term = numberTerm(surface, surface, amount, unit);
-  }
 }

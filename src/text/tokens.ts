@@ -2,8 +2,8 @@ import { LRUCache } from 'lru-cache';
 import { english } from './languages/english.js';
 import type { Language } from './languages/language.js';
 import { numberPattern } from './numbers.js';
-import { quantityReader, shareUnits } from './quantities.js';
-import { type Term, wordReader } from './terms.js';
+import { quantityReader } from './quantities.js';
+import { numberTerm, type Term, wordReader } from './terms.js';
 
 /** A word, a number with its unit, or a symbol. Offsets count UTF-16 units. */
 export interface Token {
@@ -109,5 +109,28 @@ export class Tokenizer {
     const term = this.readWord(structuredClone(spelling), word ? 'word' : 'symbol');
     this.terms.set(term.surface, term);
     return term;
+  }
+}
+
+const TIMES = new Set(['x', '*', 'х']);
+const DASHES = new Set(['-', '–', '~']);
+
+/** How the symbol or word between two numbers joins them. */
+export function joinerOf(tokens: readonly Token[], at: number): 'times' | 'range' | undefined {
+  const [left, joiner, right] = [tokens[at - 1], tokens[at], tokens[at + 1]] as (Token | undefined)[];
+  if (left?.term.amount === undefined || right?.term.amount === undefined || !joiner) return undefined;
+  if (TIMES.has(joiner.term.key)) return 'times';
+  const isTight = left.end + 1 === right.start;
+  return DASHES.has(joiner.term.key) && isTight && left.term.amount < right.term.amount ? 'range' : undefined;
+}
+
+/** Gives the last number's length to the others of `10 x 20 x 30 cm` and `24-70 mm`. The 6 of `6 x 25 g` is a count. */
+function shareUnits(tokens: Token[]): void {
+  for (let at = tokens.length - 2; at > 0; at--) {
+    const [left, { unit }] = [tokens[at - 1], tokens[at + 1].term];
+    if (unit?.base !== 'm' || left.term.unit || !joinerOf(tokens, at)) continue;
+    if (left.glued && !TIMES.has(tokens[at - 2].term.key)) continue;
+    const { surface, amount } = left.term;
+    left.term = numberTerm(surface, surface, amount, unit);
   }
 }

@@ -10,8 +10,9 @@ import { hashOf, mix } from '../../util/hash.js';
 import type { Token } from '../../text/tokens.js';
 import type { PairContext } from '../context.js';
 import type { SlotProfile } from '../corpus/profile.js';
+import { proposeByName } from './by-name.js';
 import { type Candidate, type Propose, type Reading, SOURCES } from './candidate.js';
-import { NameIndex, proposeByName } from './names.js';
+import { NameIndex } from './names.js';
 import { PatternIndex } from './patterns.js';
 
 /** A run of words with this probability of stating a slot is a candidate. */

@@ -1,8 +1,7 @@
 // How far a quantity or a code goes on.
 import type { Range } from '../../text/compare.js';
-import { joinerOf } from '../../text/quantities.js';
 import { packAt } from '../../text/search.js';
-import type { Token, Tokenized } from '../../text/tokens.js';
+import { joinerOf, type Token, type Tokenized } from '../../text/tokens.js';
 
 const MAX_PARTS = 4;
 const MAX_CODE_WORDS = 24;

@@ -1,8 +1,7 @@
 // What the text itself shows: the slot's name, the span's edges, its form and its place.
 import { shapeOf, zoneOf } from '../../../align/lexicon/slot.js';
 import { cutsWord, lengthOf, overlaps } from '../../../text/compare.js';
-import { joinerOf } from '../../../text/quantities.js';
-import type { Token } from '../../../text/tokens.js';
+import { joinerOf, type Token } from '../../../text/tokens.js';
 import { type Candidate, SOURCES } from '../../candidates/candidate.js';
 import { isInPack, joinsCode } from '../../candidates/spans.js';
 import { logAmountOf } from '../../corpus/learn-profiles.js';
