@@ -23,6 +23,14 @@ export class Matrix {
     return new Matrix(Math.min(to, this.rows) - from, this.cols, this.data.subarray(from * this.cols, to * this.cols));
   }
 
+  /** A copy of some columns. */
+  columns(from: number, to: number): Matrix {
+    const part = new Matrix(this.rows, Math.min(to, this.cols) - from);
+    for (let r = 0; r < this.rows; r++)
+      part.data.set(this.data.subarray(r * this.cols + from, r * this.cols + from + part.cols), r * part.cols);
+    return part;
+  }
+
   row(index: number): Float32Array {
     return this.data.subarray(index * this.cols, (index + 1) * this.cols);
   }

@@ -20,7 +20,7 @@ export interface Binding extends Record<`TF_${'FLOAT' | 'INT64' | `ATTR_${'BOOL'
 
 /**
  * With a larger inner size, a signal during oneDNN's AVX2 product corrupts the heap too (see `loadAddon`).
- * A weight's gradient, which sums over all of a batch's tokens, is therefore taken in parts.
+ * A gradient that sums over all of a batch's tokens, or over all the slots, is therefore taken in parts.
  */
 const MAX_INNER_SIZE = 240;
 
@@ -52,16 +52,21 @@ export function nativeKernels(binding: Binding): Kernels {
   const flag = (name: string, value: boolean): Attribute => ({ name, type: binding.TF_ATTR_BOOL, value });
 
   function matMul(a: Matrix, b: Matrix, transposeA = false, transposeB = false): Matrix {
-    if (transposeA && !transposeB && a.rows > MAX_INNER_SIZE) {
-      const sum = new Matrix(a.cols, b.cols);
-      for (let from = 0; from < a.rows; from += MAX_INNER_SIZE) {
-        const part = matMul(a.slice(from, from + MAX_INNER_SIZE), b.slice(from, from + MAX_INNER_SIZE), true);
+    const [rows, cols] = [transposeA ? a.cols : a.rows, transposeB ? b.rows : b.cols];
+    const inner = transposeA ? a.rows : a.cols;
+    if (inner > MAX_INNER_SIZE) {
+      const sum = new Matrix(rows, cols);
+      for (let from = 0; from < inner; from += MAX_INNER_SIZE) {
+        const to = from + MAX_INNER_SIZE;
+        const left = transposeA ? a.slice(from, to) : a.columns(from, to);
+        const right = transposeB ? b.columns(from, to) : b.slice(from, to);
+        const part = matMul(left, right, transposeA, transposeB);
         addScaled(sum.data, 0, 1, part.data, 0, sum.data.length);
       }
       return sum;
     }
     const scope = new Scope(binding);
-    const inputs = [a, b].map(({ rows, cols, data }) => scope.tensor([rows, cols], data));
+    const inputs = [a, b].map((each) => scope.tensor([each.rows, each.cols], each.data));
     const [product] = scope.run(
       'MatMul',
       [flag('transpose_a', transposeA), flag('transpose_b', transposeB)],
@@ -70,7 +75,7 @@ export function nativeKernels(binding: Binding): Kernels {
     );
     const data = binding.tensorDataSync(product);
     scope.free();
-    return new Matrix(transposeA ? a.cols : a.rows, transposeB ? b.rows : b.cols, data);
+    return new Matrix(rows, cols, data);
   }
 
   function lstm(

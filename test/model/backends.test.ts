@@ -61,6 +61,8 @@ it.runIf(HAS_NATIVE)('signals during native products leave the heap whole', asyn
     for (let round = 0; round < 1500; round++) {
       kernels.matMul(new Matrix(700, 112), new Matrix(112, 192));
       kernels.matMul(new Matrix(700, 112), new Matrix(700, 192), true);
+      // The gradient of the emissions, in a catalogue of many slots.
+      if (round % 10 === 0) kernels.matMul(new Matrix(512, 4001), new Matrix(112, 4001), false, true);
     }
     console.log('done');
     setInterval(() => {}, 1000);`;

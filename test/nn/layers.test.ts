@@ -109,3 +109,20 @@ it('Adam finds a minimum', () => {
   }
   expect(weight.data[0]).toBeCloseTo(2, 2);
 });
+
+it.each(BACKENDS)('a product with a long inner size is right on %s, either way round', async (name) => {
+  const { kernels } = await openBackend(name);
+  const transposed = ({ rows, cols, data }) =>
+    new Matrix(
+      cols,
+      rows,
+      data.map((_, i) => data[(i % rows) * cols + Math.floor(i / rows)]),
+    );
+  const [a, b] = [randomMatrix(3, 500), randomMatrix(500, 2)];
+  const expected = Array.from({ length: 6 }, (_, i) =>
+    a.row(i >> 1).reduce((sum, each, k) => sum + each * b.row(k)[i & 1], 0),
+  );
+  for (const flipA of [false, true])
+    for (const flipB of [false, true])
+      expectClose(kernels.matMul(flipA ? transposed(a) : a, flipB ? transposed(b) : b, flipA, flipB).data, expected);
+});
