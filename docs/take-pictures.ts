@@ -15,8 +15,8 @@ import { sampleModelPath } from '../test/support/sample-model.js';
 import { until } from '../test/support/service-process.js';
 
 const MAIN = resolve('dist/cli/main.js');
-/** Seconds of the demo's crawl before its scraper breaks, and after. */
-const [CALM, BROKEN] = [210, 120];
+/** Seconds of the demo's crawl before its scraper breaks, and after. Together they fill the chart. */
+const [CALM, BROKEN] = [630, 260];
 
 const folder = mkdtempSync(join(tmpdir(), 'l2ga-pictures-'));
 const browser = await launchBrowser();
