@@ -126,8 +126,18 @@ export async function runDashboard(options: DashboardOptions, log: Logger, signa
     stopHealth = await serveHealth({ registry, whyUnready, whyDead: () => stalls.whyDead() }, options.health, log);
     log.info({ url }, 'Serving the dashboard');
     monitor.start(signal);
-    repeat(WARM_MS, () => queries.warm());
-    repeat(INCIDENTS_MS, lookForIncidents);
+    // Both read the same buckets. The first reading can take seconds, so it is done once, before them.
+    const keepUp = (): void => {
+      repeat(WARM_MS, () => queries.warm());
+      repeat(INCIDENTS_MS, lookForIncidents);
+    };
+    void queries
+      .warm()
+      .then(
+        () => log.info('Has read the counts'),
+        () => {},
+      )
+      .then(keepUp);
     await follower.run(signal);
   } finally {
     stopHealth?.();

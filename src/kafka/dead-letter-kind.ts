@@ -11,14 +11,17 @@ export interface LetterGroup {
 const LONGEST_NAME = 120;
 /** What comes before the cause itself: `2 problems: `, a product's place such as `products[3]: `, or `pair sku-1: `. */
 const PLACE = /^(\d+ problems: )?(\S*[[.]\S*: |pair .*?: )?/s;
-/** Details follow a colon or a semicolon, or stand in brackets or quotes. */
-const DETAILS = /([:;] | ["({]).*/s;
+/** Details follow a colon or a semicolon, or stand in brackets. */
+const DETAILS = /([:;] | [({]).*/s;
+/** The record's own words, which end a sentence. */
+const QUOTED = / ".*/s;
 
 /** `products[3]: text has 70,112 characters, and the limit is 65,536` is `text has … characters, and the limit is …`. */
 export function groupOfLetter({ cause, source }: Pick<DeadLetter, 'cause' | 'source'>): LetterGroup {
   const kind = cause
     .replace(PLACE, '')
     .replace(/^(the result for pair) .* (takes \d)/s, '$1 … $2')
+    .replace(QUOTED, ' …')
     .replace(DETAILS, '')
     .replace(/\b\d+(,\d{3})*\b/g, '…');
   return { kind: nameOf(kind), source: nameOf(source) || '(none)' };

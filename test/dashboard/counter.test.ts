@@ -3,8 +3,12 @@ import fc from 'fast-check';
 import type { Redis } from 'ioredis';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { bucketStarts, PERIODS, type Period } from '../../src/dashboard/counts/periods.js';
+import { filterOf } from '../../src/dashboard/incidents/incident.js';
 import { CountStore } from '../../src/dashboard/live/count-store.js';
 import { Counter } from '../../src/dashboard/live/counter.js';
+import { IncidentLog } from '../../src/dashboard/live/incident-log.js';
+import { keptPairs } from '../../src/dashboard/live/incident-pairs.js';
+import { readLetterGroups } from '../../src/dashboard/live/letter-counts.js';
 import { Recorder } from '../../src/dashboard/live/recorder.js';
 import { overviewOfSums } from '../../src/dashboard/views/overview.js';
 import { sumsOfPacked } from '../../src/dashboard/views/packed-sums.js';
@@ -104,12 +108,33 @@ test('old records reach only the periods that show them, and every bucket expire
   expect(lasting.sort()).toEqual(['entries', 'pairs']);
 });
 
-test('reads the counts that format 1 stored, and refuses a newer format', async () => {
+async function openFixture(format: number) {
   const pipeline = uniquePipeline();
-  const fixture = JSON.parse(readFileSync('test/fixtures/dashboard-counts-v1.json', 'utf8'));
+  const fixture = JSON.parse(readFileSync(`test/fixtures/dashboard-counts-v${format}.json`, 'utf8'));
   for (const [command, key, ...values] of fixture.commands) await redis.call(command, `${pipeline}:${key}`, ...values);
   const store = new CountStore(redis, pipeline);
-  const counter = await Counter.open(store);
+  return { pipeline, fixture, store, counter: await Counter.open(store) };
+}
+
+test('reads the counts, origins, dead letters and incidents that format 2 stored', async () => {
+  const { fixture, store, counter } = await openFixture(2);
+  const again = times(6, (index) => refined(0, { origin: { topic: 'pairs', partition: 0, offset: '99', index } }));
+  await counter.count(reading(again), fixture.now);
+  expect(counter.state).toMatchObject({ total: { pairs: 600 }, newest: { 0: { model: 'model-1' } } });
+  const { total } = await overview(store, '1h', fixture.now);
+  expect(total).toMatchObject({ pairs: 600, itemised: 600, contradicted: 300, contradictedApplied: 300 });
+  expect(await readLetterGroups(store, counter.state, fixture.now)).toMatchObject([
+    { kind: 'mr is missing', source: 'shop-a', examples: [{ place: '0:100' }] },
+  ]);
+
+  const incident = (await new IncidentLog(store).list()).find(({ slot }) => slot === 'Ram')!;
+  expect(incident).toMatchObject({ before: { pairs: 300, hits: 0 }, during: { pairs: 300, hits: 300 } });
+  const kept = [...(await keptPairs(store, counter.state, filterOf(incident))).values()];
+  expect(kept).toMatchObject([{ pair: { source: 'shop-a', noisy: true } }]);
+});
+
+test('reads the counts that format 1 stored, and refuses a newer format', async () => {
+  const { pipeline, fixture, store, counter } = await openFixture(1);
   const again = refined(1, { ram: '8 GB', cleanedAt: new Date(fixture.now).toISOString() });
   await counter.count(reading([again]), fixture.now);
 

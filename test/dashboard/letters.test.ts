@@ -47,7 +47,7 @@ test.each([
   ],
   [
     'mr must hold slots and values, such as colour[red], but is "abc"',
-    'mr must hold slots and values, such as colour[red], but is',
+    'mr must hold slots and values, such as colour[red], but is …',
   ],
 ])('the kind of “%s” leaves out what differs from letter to letter', (cause, kind) => {
   expect(groupOfLetter({ cause, source: 'a\nb' })).toEqual({ kind, source: 'a b' });
