@@ -32,6 +32,9 @@ const startedAt = Date.now();
 const dashboard = await startDashboard(pipeline, [], server.url);
 await dashboard.logged('Has read the counts');
 const readySeconds = (Date.now() - startedAt) / 1000;
+// Its first look for incidents comes next, and is over when the process is nearly idle.
+const cpuSeconds = () => dashboard.metric('process_cpu_seconds_total');
+for (let last = -1, now = 0; now - last > 0.5; await sleep(3000)) [last, now] = [now, await cpuSeconds()];
 
 const views: Record<string, string[]> = {
   Overview: Object.keys(PERIODS).map((period) => `overview?period=${period}`),

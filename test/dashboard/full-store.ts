@@ -41,7 +41,8 @@ export async function fillBuckets(store: CountStore, variety = Infinity): Promis
       const slot = () => `Attribute name ${Math.floor(random() * SLOTS)}`;
       for (let n = 0; rows.size < SOURCES * CATEGORIES + SLOT_CELLS; n++) {
         const cell = emptyCell(scopeOf(n), n < SOURCES * CATEGORIES ? null : slot());
-        for (const measure of MEASURES) cell[measure] = Math.round(random() * 0.2 * pairs + random() * 0.55);
+        // About 5% of the pairs for every measure, so that no column is empty.
+        for (const measure of MEASURES) cell[measure] = Math.floor((0.04 + 0.02 * random()) * pairs + random());
         cell.pairs = cell.itemised = pairs;
         rows.set(cellKey(cell), cell);
       }

@@ -134,6 +134,17 @@ test('rises of many slots at once are one story, led by the source as a whole', 
   expect(stories).toMatchObject([{ lead: { slot: null }, others: slots.map((slot) => ({ slot })) }]);
 });
 
+test('with more slots than are watched, those that keep coming are still watched', async () => {
+  const rare = (batch: number) => times(3000, (n) => `rare ${batch} ${n}`);
+  const batches = [...calm, ...each(10_000, 10 * MINUTE, 11 * MINUTE, { hits: 60 })].map((batch, n) =>
+    n < 20 ? { ...batch, slots: ['Ram', ...rare(n)] } : batch,
+  );
+  // Only the last of these two has a history left.
+  for (const batch of batches.slice(-6)) batch.slots = ['Ram', 'rare 0 0', 'rare 19 0'];
+  const found = await look(new IncidentTracker([]), batches, 11 * MINUTE);
+  expect(found.flatMap(({ slot }) => slot ?? []).sort()).toEqual(['Ram', 'rare 19 0']);
+});
+
 test('the page tells each incident in a sentence, names a model swap, and opens its pairs', async () => {
   const [pipeline, browser] = await Promise.all([createPipeline({ partitions: 1 }), launchBrowser()]);
   onTestFinished(() => browser.close());

@@ -2,7 +2,7 @@
 // 200 bytes each, and too long to add up for a page.
 import { MEASURES, type Bucket, type Cell, type Counts } from './cells.js';
 
-type Column = Uint8Array | Uint16Array | Uint32Array | Float64Array;
+export type Column = Uint8Array | Uint16Array | Uint32Array | Float64Array;
 
 /** Row `n` has the label `names[ids[n]]`. */
 export interface LabelColumn {
@@ -38,24 +38,19 @@ export function pack({ start, cells, corrections }: Bucket): PackedBucket {
 }
 
 /** The rows that have each of the labels that is given. */
-export function rowsWith(table: LabelColumns, wanted: Partial<Labels>): number[] {
-  let rows: number[] | undefined;
+export function rowsWith(table: LabelColumns, wanted: Partial<Labels>): Int32Array {
+  let length = table.slot.ids.length;
+  const rows = new Int32Array(length);
+  for (let row = 0; row < length; row++) rows[row] = row;
   for (const label of LABELS) {
     if (wanted[label] === undefined) continue;
     const { names, ids } = table[label];
     const id = names.indexOf(wanted[label]);
-    if (id < 0) return [];
-    if (rows) {
-      rows = rows.filter((row) => ids[row] === id);
-      continue;
-    }
-    rows = [];
-    for (let row = ids.indexOf(id); row >= 0; row = ids.indexOf(id, row + 1)) rows.push(row);
+    let kept = 0;
+    for (let at = 0; id >= 0 && at < length; at++) if (ids[rows[at]] === id) rows[kept++] = rows[at];
+    length = kept;
   }
-  if (rows) return rows;
-  rows = new Array<number>(table.slot.ids.length);
-  for (let row = 0; row < rows.length; row++) rows[row] = row;
-  return rows;
+  return rows.subarray(0, length);
 }
 
 export function labelsAt(table: LabelColumns, row: number): Labels {

@@ -9,6 +9,8 @@ import { RateWatch } from './rate-watch.js';
 interface Watched {
   source: Source;
   counts: number[];
+  /** The start of the last bucket that has it. */
+  seenAt: number;
   watches: RateWatch[];
 }
 
@@ -21,6 +23,8 @@ interface Source {
 
 /** How far from the start of a rise a change of model may be, and still be named. The start is an estimate. */
 const SWAP_MARGIN = 5 * 60_000;
+/** Slots of all sources. Each takes about 2 kB. */
+const MOST_WATCHED = 50_000;
 
 /**
  * One pass through the history, a bucket at a time and oldest first. It reads counts and not records, so it does not
@@ -29,6 +33,7 @@ const SWAP_MARGIN = 5 * 60_000;
 export class IncidentSearch {
   readonly #bySource = new Map<string, Source>();
   readonly #known = new Map<string, Incident[]>();
+  #size = 0;
   /** Of each bucket. */
   readonly #models: ModelChange[] = [];
 
@@ -56,6 +61,7 @@ export class IncidentSearch {
       const watched = this.#watched(sourceName, slotName);
       if (slotName === null) watched.source.sent += counts.pairs[row];
       if (watched.counts[0] === 0) met.push(watched);
+      watched.seenAt = start;
       for (let place = 0; place < columns.length; place++) watched.counts[place] += columns[place][row];
     }
     for (const {
@@ -69,6 +75,21 @@ export class IncidentSearch {
       for (let place = 0; place < sums.length; place++) sums[place] = 0;
     }
     for (const each of this.#bySource.values()) each.sentBefore = each.sent;
+    if (this.#size > MOST_WATCHED) this.#forgetOldest();
+  }
+
+  /** They begin afresh if they come again. */
+  #forgetOldest(): void {
+    const idle = [...this.#bySource].flatMap(([name, { slots }]) =>
+      [...slots]
+        .filter(([, { watches }]) => watches.every(({ incidents }) => incidents.length === 0))
+        .map(([slot, { seenAt }]) => ({ name, slots, slot, seenAt })),
+    );
+    for (const { name, slots, slot } of idle.sort((a, b) => a.seenAt - b.seenAt).slice(0, MOST_WATCHED / 4)) {
+      slots.delete(slot);
+      this.#size--;
+      if (slots.size === 0) this.#bySource.delete(name);
+    }
   }
 
   #watched(source: string, slot: string | null): Watched {
@@ -80,8 +101,9 @@ export class IncidentSearch {
       return new RateWatch({ source, slot, verdict }, ofVerdict, this.#noteSwap);
     });
     if (!this.#bySource.has(source)) this.#bySource.set(source, { sentBefore: 0, sent: 0, slots: new Map() });
-    const watched = { source: this.#bySource.get(source)!, counts: [0, ...watches.map(() => 0)], watches };
+    const watched = { source: this.#bySource.get(source)!, seenAt: 0, counts: [0, ...watches.map(() => 0)], watches };
     watched.source.slots.set(slot, watched);
+    this.#size++;
     return watched;
   }
 

@@ -9,13 +9,26 @@ export const INCIDENTS_KEPT = { count: 500, ms: PERIODS['90d'].length };
 const FILLING_MS = 3000;
 /** The whole history is read again this soon if pairs have come late, and this soon in any case. */
 const REREAD_MS = { ifLate: 60_000, always: 3600_000 };
+/** Where that takes seconds, it waits longer, so as to take at most this share of the time. */
+const REREAD_SHARE = 1 / 50;
+
+interface Pass {
+  search: IncidentSearch;
+  madeAt: number;
+  /** How long its first reading took. */
+  tookMs?: number;
+  readTo: number;
+  pairs: number;
+}
+
+type History = { bucket: PackedBucket; step: number }[];
 
 export type BucketReader = (step: number, starts: number[]) => Promise<PackedBucket[]> | PackedBucket[];
 
 /** Keeps the incidents up to date. Most looks read only the buckets that have ended since the last. */
 export class IncidentTracker {
   #incidents: Incident[];
-  #search?: { search: IncidentSearch; madeAt: number; readTo: number; pairs: number };
+  #pass?: Pass;
 
   /** `known` is what an earlier tracker found. */
   constructor(known: Incident[]) {
@@ -23,32 +36,33 @@ export class IncidentTracker {
   }
 
   async look(read: BucketReader, now: number): Promise<Incident[]> {
-    const history: { bucket: PackedBucket; step: number }[] = [];
+    const history: History = [];
     for (const { step, starts } of finestHistory(now)) {
       const ended = starts.filter((start) => start + step + FILLING_MS <= now);
       for (const bucket of await read(step, ended)) if (bucket.pairs > 0) history.push({ bucket, step });
     }
 
-    const last = this.#search;
-    const pairsThen = history.reduce(
-      (sum, { bucket }) => sum + (last && bucket.start < last.readTo ? bucket.pairs : 0),
-      0,
-    );
-    const isLate = pairsThen !== last?.pairs;
-    const isStale = !last || now - last.madeAt >= (isLate ? REREAD_MS.ifLate : REREAD_MS.always);
-    const current = isStale ? { search: new IncidentSearch(this.#incidents), madeAt: now, readTo: 0, pairs: 0 } : last;
-    this.#search = current;
-    for (const [place, { bucket, step }] of history.entries()) {
-      if (bucket.start < current.readTo) continue;
-      current.search.add(bucket, step);
-      current.readTo = bucket.start + step;
-      current.pairs += bucket.pairs;
-      if (place < history.length - 1) await nextTurn();
+    if (!this.#pass || isStale(this.#pass, history, now)) {
+      this.#pass = { search: new IncidentSearch(this.#incidents), madeAt: now, readTo: 0, pairs: 0 };
     }
+    const [pass, startedAt] = [this.#pass, performance.now()];
+    for (const { bucket, step } of history) {
+      if (bucket.start < pass.readTo) continue;
+      pass.search.add(bucket, step);
+      pass.readTo = bucket.start + step;
+      pass.pairs += bucket.pairs;
+      await nextTurn();
+    }
+    pass.tookMs ??= performance.now() - startedAt;
 
-    return (this.#incidents = current.search.incidents
+    return (this.#incidents = pass.search.incidents
       .filter(({ lastAt }) => lastAt > now - INCIDENTS_KEPT.ms)
       .sort((a, b) => Number(!b.end) - Number(!a.end) || b.since - a.since || excessOf(b) - excessOf(a))
       .slice(0, INCIDENTS_KEPT.count));
   }
+}
+
+function isStale({ madeAt, tookMs = 0, readTo, pairs }: Pass, history: History, now: number): boolean {
+  const pairsNow = history.reduce((sum, { bucket }) => sum + (bucket.start < readTo ? bucket.pairs : 0), 0);
+  return now - madeAt >= Math.max(pairsNow === pairs ? REREAD_MS.always : REREAD_MS.ifLate, tookMs / REREAD_SHARE);
 }

@@ -1,6 +1,6 @@
 // What an overview needs of packed buckets. A test checks it against the plain sums of `overviewOf`.
 import { emptyCell, MEASURES, noCounts, OTHER, type Bucket, type Cell, type Correction } from '../counts/cells.js';
-import { labelsAt, rowsWith, type PackedBucket } from '../counts/packed-bucket.js';
+import { labelsAt, rowsWith, type Column, type PackedBucket } from '../counts/packed-bucket.js';
 import type { Dimension, Filter } from './filter.js';
 import type { Sums } from './overview.js';
 import type { Point } from './shift.js';
@@ -25,44 +25,50 @@ function pointOf({ start, cells }: PackedBucket, filter: Filter): Point {
   const rows = rowsWith(cells, { ...filter, slot: filter.slot ?? null });
   if (rows.length === 0) return { start, counts: null };
   const counts = noCounts();
-  for (const measure of MEASURES) {
-    const column = cells.counts[measure];
-    counts[measure] = rows.reduce((sum, row) => sum + column[row], 0);
-  }
+  for (const measure of MEASURES) counts[measure] = sumAt(cells.counts[measure], rows);
   return { start, counts };
 }
 
 /** One cell for each name of the dimension. Its other labels are those of the first row that went into it. */
 function pooled(buckets: PackedBucket[], dimension: Dimension, filter: Filter): Cell[] {
   const wanted = { ...filter, slot: filter.slot ?? null, [dimension]: undefined };
-  const byName = new Map<string | null, { cell: Cell; sums: Float64Array }>();
-  for (const { cells } of buckets) {
+  const places = new Map<string | null, number>();
+  const pool: Cell[] = [];
+  // For each bucket, its rows and the place in the pool of each.
+  const selections = buckets.map(({ cells }) => {
     const rows = rowsWith(cells, wanted);
-    if (rows.length === 0) continue;
     const { names, ids } = cells[dimension];
-    const sumsOfId = new Array<Float64Array | undefined>(names.length);
-    for (const row of rows) {
-      if (sumsOfId[ids[row]]) continue;
-      const name = names[ids[row]];
-      if (!byName.has(name)) {
-        const labels = labelsAt(cells, row);
-        byName.set(name, { cell: emptyCell(labels, labels.slot), sums: new Float64Array(MEASURES.length) });
+    const [placeOfId, targets] = [new Int32Array(names.length).fill(-1), new Int32Array(rows.length)];
+    for (let at = 0; at < rows.length; at++) {
+      const id = ids[rows[at]];
+      if (placeOfId[id] < 0) {
+        if (!places.has(names[id])) {
+          const labels = labelsAt(cells, rows[at]);
+          places.set(names[id], pool.push(emptyCell(labels, labels.slot)) - 1);
+        }
+        placeOfId[id] = places.get(names[id])!;
       }
-      sumsOfId[ids[row]] = byName.get(name)!.sums;
+      targets[at] = placeOfId[id];
     }
-    const targets = rows.map((row) => sumsOfId[ids[row]]!);
-    for (const [place, measure] of MEASURES.entries()) {
-      const column = cells.counts[measure];
-      for (let at = 0; at < rows.length; at++) {
-        const count = column[rows[at]];
-        if (count > 0) targets[at][place] += count;
-      }
-    }
-  }
-  return [...byName.values()].map(({ cell, sums }) => {
-    MEASURES.forEach((measure, place) => (cell[measure] = sums[place]));
-    return cell;
+    return { counts: cells.counts, rows, targets };
   });
+  for (const measure of MEASURES) {
+    const sums = new Float64Array(pool.length);
+    for (const { counts, rows, targets } of selections) addAt(counts[measure], rows, sums, targets);
+    pool.forEach((cell, place) => (cell[measure] = sums[place]));
+  }
+  return pool;
+}
+
+// These two are where a view spends its time. As small functions, they are compiled to tight loops.
+function sumAt(column: Column, rows: Int32Array): number {
+  let sum = 0;
+  for (let at = 0; at < rows.length; at++) sum += column[rows[at]];
+  return sum;
+}
+
+function addAt(column: Column, rows: Int32Array, sums: Float64Array, targets: Int32Array): void {
+  for (let at = 0; at < rows.length; at++) sums[targets[at]] += column[rows[at]];
 }
 
 /** The commonest, each once and with the filter's own labels. */
