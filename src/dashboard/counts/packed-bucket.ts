@@ -1,6 +1,6 @@
 // A bucket as columns of small integers. A day of a large pipeline has a million cells: as objects they would take
 // 200 bytes each, and too long to add up for a page.
-import { MEASURES, type Bucket, type Cell, type Counts } from './cells.js';
+import { addCounts, emptyCell, MEASURES, type Bucket, type Cell, type Counts } from './cells.js';
 
 export type Column = Uint8Array | Uint16Array | Uint32Array | Float64Array;
 
@@ -14,21 +14,25 @@ const LABELS = ['source', 'category', 'model', 'slot'] as const;
 export type Labels = Pick<Cell, (typeof LABELS)[number]>;
 export type LabelColumns = Record<keyof Labels, LabelColumn>;
 
+export type PackedCells = LabelColumns & { counts: Record<keyof Counts, Column> };
+
 export interface PackedBucket {
   start: number;
   /** All that it counts. */
   pairs: number;
-  cells: LabelColumns & { counts: Record<keyof Counts, Column> };
+  cells: PackedCells;
+  /** The same, added up over sources and categories. The front page ranks slots from these few rows. */
+  slotTotals: PackedCells;
   /** Each of `changes` is the JSON of `[slot, verdict, from, to]`. */
   corrections: LabelColumns & { changes: string[]; counts: Column };
 }
 
 export function pack({ start, cells, corrections }: Bucket): PackedBucket {
-  const counts = MEASURES.map((measure) => [measure, columnOf(cells.map((cell) => cell[measure]))]);
   return {
     start,
     pairs: cells.reduce((sum, { slot, pairs }) => sum + (slot === null ? pairs : 0), 0),
-    cells: { ...labelColumnsOf(cells), counts: Object.fromEntries(counts) as Record<keyof Counts, Column> },
+    cells: packCells(cells),
+    slotTotals: packCells(slotTotalsOf(cells)),
     corrections: {
       ...labelColumnsOf(corrections),
       changes: corrections.map(({ slot, verdict, from, to }) => JSON.stringify([slot, verdict, from, to])),
@@ -56,6 +60,22 @@ export function rowsWith(table: LabelColumns, wanted: Partial<Labels>): Int32Arr
 export function labelsAt(table: LabelColumns, row: number): Labels {
   const [source, category, model, slot] = LABELS.map((label) => table[label].names[table[label].ids[row]]);
   return { source: source!, category: category!, model: model!, slot };
+}
+
+function packCells(cells: Cell[]): PackedCells {
+  const counts = MEASURES.map((measure) => [measure, columnOf(cells.map((cell) => cell[measure]))]);
+  return { ...labelColumnsOf(cells), counts: Object.fromEntries(counts) as Record<keyof Counts, Column> };
+}
+
+function slotTotalsOf(cells: Cell[]): Cell[] {
+  const byModel = new Map<string, Map<string | null, Cell>>();
+  for (const cell of cells) {
+    const { model, slot } = cell;
+    const totals = byModel.get(model) ?? byModel.set(model, new Map()).get(model)!;
+    if (!totals.has(slot)) totals.set(slot, emptyCell({ source: '', category: '', model }, slot));
+    addCounts(totals.get(slot)!, cell);
+  }
+  return [...byModel.values()].flatMap((totals) => [...totals.values()]);
 }
 
 function labelColumnsOf(rows: Labels[]): LabelColumns {

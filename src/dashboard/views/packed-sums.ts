@@ -1,6 +1,6 @@
 // What an overview needs of packed buckets. A test checks it against the plain sums of `overviewOf`.
 import { emptyCell, MEASURES, noCounts, OTHER, type Bucket, type Cell, type Correction } from '../counts/cells.js';
-import { labelsAt, rowsWith, type Column, type PackedBucket } from '../counts/packed-bucket.js';
+import { labelsAt, rowsWith, type Column, type PackedBucket, type PackedCells } from '../counts/packed-bucket.js';
 import type { Dimension, Filter } from './filter.js';
 import type { Sums } from './overview.js';
 import type { Point } from './shift.js';
@@ -21,7 +21,14 @@ export function sumsOfPacked(buckets: PackedBucket[], filter: Filter): Sums {
   };
 }
 
-function pointOf({ start, cells }: PackedBucket, filter: Filter): Point {
+/** The fewest rows that still have the labels needed. */
+function cellsFor({ cells, slotTotals }: PackedBucket, filter: Filter, ranked?: Dimension): PackedCells {
+  const needs = (dimension: Dimension): boolean => ranked === dimension || filter[dimension] !== undefined;
+  return needs('source') || needs('category') ? cells : slotTotals;
+}
+
+function pointOf(bucket: PackedBucket, filter: Filter): Point {
+  const [{ start }, cells] = [bucket, cellsFor(bucket, filter)];
   const rows = rowsWith(cells, { ...filter, slot: filter.slot ?? null });
   if (rows.length === 0) return { start, counts: null };
   const counts = noCounts();
@@ -35,7 +42,8 @@ function pooled(buckets: PackedBucket[], dimension: Dimension, filter: Filter): 
   const places = new Map<string | null, number>();
   const pool: Cell[] = [];
   // For each bucket, its rows and the place in the pool of each.
-  const selections = buckets.map(({ cells }) => {
+  const selections = buckets.map((bucket) => {
+    const cells = cellsFor(bucket, filter, dimension);
     const rows = rowsWith(cells, wanted);
     const { names, ids } = cells[dimension];
     const [placeOfId, targets] = [new Int32Array(names.length).fill(-1), new Int32Array(rows.length)];
