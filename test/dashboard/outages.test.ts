@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { withAdmin } from '../../src/kafka/admin.js';
 import { launchBrowser, openPage } from '../support/browser.js';
 import { startKafka } from '../support/kafka-server.js';
 import { startRedis } from '../support/redis-server.js';
@@ -44,4 +45,15 @@ test('one banner says within 15 s what is down and how old the figures are, and 
   await kafka.halt();
   await within15s(/^Kafka is down\./);
   expect(problems).toEqual([]);
+});
+
+test('a Kafka that answers but lacks a topic is not said to be down, and the banner follows when it has one', async () => {
+  const [pipeline, browser] = await Promise.all([createPipeline(), launchBrowser()]);
+  const input = `${pipeline.pipeline}.later`;
+  const dashboard = await startDashboard(pipeline, ['--input-topic', input]);
+  onTestFinished(async () => void (await Promise.all([browser.close(), dashboard.stop('SIGKILL')])));
+  const banner = bannerOf((await openPage(browser, dashboard.url)).page);
+  await banner.says(new RegExp(`^The dashboard cannot use Kafka\\..* has no topic ${input}`));
+  await withAdmin(pipeline.kafka, (admin) => admin.create([input], { partitions: 1 }));
+  await banner.says(/^No worker is running\. 0 messages are waiting\. The store has no model yet/);
 });

@@ -80,14 +80,18 @@ test('with 30 days of 100 sources, a view reads no bucket again, and takes under
   await redis.config('RESETSTAT');
 
   for (const [period, { step, length }] of Object.entries(PERIODS)) {
-    const spent: number[] = [];
-    for (const filter of [{}, {}, {}, { source: 'shop-7.example.com' }, { slot: 'Attribute name 7' }]) {
-      const before = process.cpuUsage();
-      const { total } = await queries.overview({ ...filter, period });
-      spent.push(process.cpuUsage(before).user / 1000);
-      if (spent.length === 1) expect(total.pairs).toBe((pairsIn.get(step)! * Math.min(length, 30 * 86_400_000)) / step);
+    const { total } = await queries.overview({ period });
+    expect(total.pairs).toBe((pairsIn.get(step)! * Math.min(length, 30 * 86_400_000)) / step);
+    for (const filter of [{}, { source: 'shop-7.example.com' }, { slot: 'Attribute name 7' }]) {
+      // The best of three, since the process's time also counts the compiler's and the collector's threads.
+      let least = Infinity;
+      for (let attempt = 0; attempt < 3 && least >= 300; attempt++) {
+        const before = process.cpuUsage();
+        await queries.overview({ ...filter, period });
+        least = Math.min(least, process.cpuUsage(before).user / 1000);
+      }
+      expect(least, `${period} ${JSON.stringify(filter)}`).toBeLessThan(300);
     }
-    expect(Math.max(Math.min(...spent.slice(0, 3)), ...spent.slice(3)), period).toBeLessThan(300);
   }
   expect(await redis.info('commandstats')).not.toContain('hgetall');
   await redis.flushall('ASYNC').finally(() => vi.useRealTimers());

@@ -1,4 +1,5 @@
 import { defaultTopics, type Topics } from '../../kafka/names.js';
+import { commandLine } from '../../util/shell.js';
 import { OTHER } from '../counts/cells.js';
 import { firstLetterDay, type CountedGroup, type LetterExample } from './letter-counts.js';
 
@@ -62,11 +63,6 @@ function replayCommand(place: PipelinePlace, since: number, selection: Record<st
   // With `=`, a name that starts with a dash is still a value.
   return [
     'l2ga dead-letters replay',
-    ...Object.entries(flags).map(([flag, value]) => `--${flag}=${shellWord(value)}`),
+    ...Object.entries(flags).map(([flag, value]) => `--${flag}=${commandLine([value])}`),
   ].join(' ');
-}
-
-/** For a POSIX shell. Kinds and sources come from crawled records. */
-function shellWord(text: string): string {
-  return /^[\w.,:/-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }
