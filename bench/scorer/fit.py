@@ -27,6 +27,8 @@ PARAMETERS = {
 # Thresholds drawn at random make smoother trees, which rank the changes of a new corpus better.
 FULL_PARAMETERS = {"stated": PARAMETERS, "change": {**PARAMETERS, "extra_trees": True, "learning_rate": 0.08}}
 TREES = {"stated": 240, "change": 400}
+# With another seed, one slot's changes all cross the threshold together. The mean of several fits is steadier.
+SEEDS = {"stated": [1], "change": [1, 2, 3]}
 # The quick trees settle plain questions from features that cost little to read.
 QUICK_TREES = 30
 QUICK_PARAMETERS = {**PARAMETERS, "learning_rate": 0.3, "num_leaves": 12, "feature_fraction": 0.7}
@@ -97,8 +99,23 @@ def fit(layout, question, left_out, folder):
 
     return {
         "quick": fit_on(QUICK_FEATURES[question], QUICK_PARAMETERS, QUICK_TREES),
-        "full": fit_on(names, FULL_PARAMETERS[question], TREES[question]),
+        "full": mean_of(
+            [fit_on(names, {**FULL_PARAMETERS[question], "seed": seed}, TREES[question]) for seed in SEEDS[question]]
+        ),
     }
+
+
+def mean_of(fits):
+    """One set of trees whose log odds are the mean of those of the flattened `fits`."""
+    mean = {key: [] for key in fits[0]} | {"features": fits[0]["features"]}
+    for trees in fits:
+        offset = len(mean["feature"])
+        mean["roots"] += [offset + root for root in trees["roots"]]
+        mean["right"] += [right and offset + right for right in trees["right"]]
+        mean["value"] += [round(value / len(fits), 4) for value in trees["value"]]
+        for key in ("feature", "threshold", "unknownGoesRight"):
+            mean[key] += trees[key]
+    return mean
 
 
 def flatten(booster, names):
