@@ -73,7 +73,9 @@ const cleanSeconds = async (input: string, ...flags: string[]): Promise<number> 
   (await l2ga('clean', input, '--out', out('cleaned.jsonl'), ...flags)).seconds;
 
 note(
-'baselineTrainSeconds', Number(values['baseline-train-seconds'] ?? (await baseline(fileOf('e2e', 'train'), fewFile)).trainSeconds));
+  'baselineTrainSeconds',
+  Number(values['baseline-train-seconds'] ?? (await baseline(fileOf('e2e', 'train'), fewFile)).trainSeconds),
+);
 for (let round = 0; round < ROUNDS; round++) {
   note('trainSeconds', (await l2ga('train', fileOf('e2e', 'train'), '--out', model)).seconds);
   const hidden = `${decodeModel(readFileSync(model)).contents.network?.hidden}`;
