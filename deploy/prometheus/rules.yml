@@ -48,6 +48,14 @@ groups:
           summary: '{{ $value | humanizePercentage }} of pairs from {{ $labels.source }} are noisy, far more than usual.'
           action: Read its pairs on the l2ga dashboard. If its scraper broke, run `l2ga retrain exclude SOURCE`.
 
+      # Every dashboard reports all of them.
+      - alert: L2gaIncidentOpen
+        expr: max by (pipeline) (l2ga_dashboard_open_incidents) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: 'Open incidents, in which a verdict has become far more common in one source: {{ $value }}.'
+          action: Read them on the l2ga dashboard. If a scraper broke, run `l2ga retrain exclude SOURCE`.
+
       - alert: L2gaLagGrowing
         expr: pipeline:l2ga_consumer_lag:sum > 10000 and deriv(pipeline:l2ga_consumer_lag:sum[10m]) >= 0
         for: 15m

@@ -95,6 +95,17 @@ tests:
       - { eval_time: 40m, expr: *firing, exp_samples: &none [{ labels: '{alertname="L2gaNoWorkerReady"}', value: 1 }] }
       - { eval_time: 70m, expr: *firing, exp_samples: *none }
 
+  - name: an incident that two dashboards report is one alert, which ends with it
+    interval: 1m
+    input_series:
+      - { series: l2ga_worker_ready, values: 1x20 }
+      - { series: 'l2ga_dashboard_open_incidents{instance="a"}', values: 0x4 1x4 0x10 }
+      - { series: 'l2ga_dashboard_open_incidents{instance="b"}', values: 0x4 1x4 0x10 }
+    promql_expr_test:
+      - { eval_time: 3m, expr: *firing }
+      - { eval_time: 7m, expr: *firing, exp_samples: [{ labels: '{alertname="L2gaIncidentOpen"}', value: 1 }] }
+      - { eval_time: 12m, expr: *firing }
+
   - name: a stall that a new consumer mends is no alert, and one that lasts is
     interval: 1m
     input_series:
