@@ -155,6 +155,14 @@ describe.each(['report', 'dashboard'] as const)('the %s', (kind) => {
   });
 });
 
+test("the report's summary opens what it counts by keyboard", async () => {
+  const page = await open(`${urls.report}#/summary`);
+  await tabTo(page, page.locator('.kinds a.count', { hasText: '75 to replace' }));
+  await page.keyboard.press('Enter');
+  await page.getByRole('status').getByText('75 changes').waitFor();
+  expect(await page.getByLabel('slot', { exact: true }).inputValue()).toBe(UNBROKEN);
+});
+
 test.each([
   ['report', 'summary', '.kinds', 'light'],
   ['report', 'summary', '.kinds', 'dark'],
