@@ -102,7 +102,7 @@ describe.each(['report', 'dashboard'] as const)('the %s', (kind) => {
       '75',
     ]);
     await link(page, 'pairs').first().click();
-    expect(await page.getByLabel('slot', { exact: true }).locator('option').count()).toBe(1 + SLOTS.length);
+    await soon(() => page.getByLabel('slot', { exact: true }).locator('option').count()).toBe(1 + SLOTS.length);
   });
 
   test("reaches the quietest slot's pair by keyboard, and Back retraces each step", async () => {
@@ -160,7 +160,7 @@ test("the report's summary opens what it counts by keyboard", async () => {
   await tabTo(page, page.locator('.kinds a.count', { hasText: '75 to replace' }));
   await page.keyboard.press('Enter');
   await page.getByRole('status').getByText('75 changes').waitFor();
-  expect(await page.getByLabel('slot', { exact: true }).inputValue()).toBe(UNBROKEN);
+  await soon(() => page.getByLabel('slot', { exact: true }).inputValue()).toBe(UNBROKEN);
 });
 
 test.each([
