@@ -93,13 +93,19 @@ export function editedExamples(
   return edits;
 }
 
-/** An item that the text is silent on moves from the table to the text's end, as `Slot: value`. Adding it back is right. */
+/**
+ * An item that the text is silent on moves from the table into the text, as `Slot: value`. Adding it back is right, and
+ * giving its words to another slot is wrong. With `isNew`, its words are respelt, into a value that no table has had.
+ */
 export function appendedExamples(
   { pair, stated }: Labelled,
   { items }: Questions,
   model: OpenModel,
   random: Random,
+  isNew: boolean,
 ): Example[] {
+  const isWords = ({ truth, words }: Value): boolean =>
+    truth === undefined && words.every(({ term }) => term.kind === 'word');
   const silent = items.filter(
     ({ current: { item }, context, slot, mentions }, i) =>
       stated[i] === false &&
@@ -107,27 +113,40 @@ export function appendedExamples(
       context.itemsOf(slot).length === 1 &&
       !item.value.members.length &&
       item.value.words.length <= 4 &&
+      (!isNew || isWords(item.value)) &&
       !(mentions[0]?.roughScore > 0.3),
   );
   if (!silent.length) return [];
   const { current, context, slot } = pick(silent, random);
   const { item } = current;
-  // Half of the time it is a value that no table has had.
-  const isWords = item.value.truth === undefined && item.value.words.every(({ term }) => term.kind === 'word');
-  const value =
-    isWords && random() < 0.5
-      ? item.raw.value.replace(/\p{L}{3,}/gu, (word) => word[0] + [...word.slice(1)].reverse().join(''))
-      : item.raw.value;
-  const text = `${context.pair.text}${pick(['\n', '. ', ' | '], random)}${item.raw.slot}: ${value}${pick(['', '.', '\n'], random)}`;
+  const value = isNew
+    ? item.raw.value.replace(/\p{L}{3,}/gu, (word) => word[0] + [...word.slice(1)].reverse().join(''))
+    : item.raw.value;
+  const { text, start, end } = withClause(context.pair.text, `${item.raw.slot}: ${value}`, random);
   const { changes } = questionsAbout(
     { ...pair, text, mr: pair.mr.filter((each) => each !== item.raw) },
     model,
     context.pair.fold,
   );
   const wanted = model.aligner.lexicon.parser.item({ ...item.raw, value });
-  return changes
-    .filter((each) => each.slot === slot && each.mention.places[0].from >= context.pair.words.length)
-    .map((question) => ({ question, answer: Number(hasValueOf(question.mention.places[0], wanted)) }));
+  return changes.flatMap((question) => {
+    const [place] = question.mention.places;
+    if (place.span[0].start < start || place.span[0].start >= end) return [];
+    if (question.slot === slot) return [{ question, answer: Number(hasValueOf(place, wanted)) }];
+    // A real value may well be another slot's too.
+    const isForeign = value !== item.raw.value && !slot.data.sharesWordsWith.includes(question.slot.index);
+    return isForeign ? [{ question, answer: 0 }] : [];
+  });
+}
+
+/** The text with the clause after one of its sentences, or at its end, and where the clause stands in it. */
+function withClause(text: string, clause: string, random: Random): { text: string; start: number; end: number } {
+  const stop = pick([...text.matchAll(/\. |\n| \| |。/g)], random);
+  const [before, after] =
+    stop && random() < 0.7
+      ? [text.slice(0, stop.index) + stop[0], text.slice(stop.index)]
+      : [text + pick(['\n', '. ', ' | '], random), pick(['', '.', '\n'], random)];
+  return { text: before + clause + after, start: before.length, end: before.length + clause.length };
 }
 
 /** The pair's matched items, under names that training never saw. */

@@ -63,7 +63,8 @@ labelled.forEach((each, i) => {
     const edits = editedExamples(each, questions, model, (slot) => items.get(slot), random);
     for (const [origin, examples] of Object.entries(edits)) add(origin as keyof typeof edits, examples);
   }
-  if (i % 2) add('appended', appendedExamples(each, questions, model, random));
+  if (i % 2) add('appended', appendedExamples(each, questions, model, random, false));
+  add('appended', appendedExamples(each, questions, model, random, true));
   if (i % 4 === 2) add('renamed', renamedExamples(each, model, random));
   const origin = (['withoutNetwork', 'withoutStatistics'] as const)[i % 4];
   if (origin) add(origin, labelledExamples(questionsAbout(each.pair, lesser[origin]), each));

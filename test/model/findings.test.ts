@@ -110,6 +110,20 @@ describe('verdicts', () => {
     ]);
   });
 
+  it('does so for new values of a slot that has had only a few', () => {
+    const values = ['Birch bark', 'Cork', 'Waxed cotton', 'Hemp'];
+    const pairs = sampleCatalogue(400, 5)
+      .filter(({ truth }) => truth.some(({ slot, verdict }) => slot === 'Material' && verdict === 'unmentioned'))
+      .map(({ id, text, mr }, i) => ({
+        id,
+        text: `${text} Material: ${values[i % 4]}. Made to last.`,
+        mr: mr.filter(({ slot }) => slot !== 'Material'),
+      }));
+    expect(pairs.length).toBeGreaterThan(10);
+    const found = model.clean(pairs).map(({ findings }) => findings.find(({ slot }) => slot === 'Material')?.textValue);
+    expect(found).toEqual(pairs.map((_, i) => values[i % 4]));
+  });
+
   it('does not replace a measurement with another kind of measure', () => {
     const table = [
       ['Brand', 'Oddny'],

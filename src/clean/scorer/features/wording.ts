@@ -100,6 +100,11 @@ export const edges: FeatureGroup = {
     isLabelItself: lowers(
       ofPlace(({ to, value }, { context }) => value?.truth === undefined && context.symbolAfter(to - 1) === ':'),
     ),
+    holdsLabel: lowers(
+      ofPlace(({ from, span }, { context }) =>
+        span.slice(0, -1).some(({ term }, i) => term.kind === 'word' && context.symbolAfter(from + i) === ':'),
+      ),
+    ),
     hasStopwordEdge: lowers(
       ofPlace(
         ({ from, to }, { context: { pair } }) => pair.words[from].term.isStopword || pair.words[to - 1].term.isStopword,
