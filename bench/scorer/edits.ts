@@ -4,13 +4,14 @@ import type { Lexicon } from '../../src/align/lexicon.js';
 import { holds } from '../../src/align/matching.js';
 import { mayHoldSeveral } from '../../src/align/slots/slot.js';
 import type { Item } from '../../src/pair/pair.js';
+import { contains } from '../../src/text/compare.js';
 import { phrasesIn } from '../../src/text/languages/language.js';
 import { numbersDiffer, shareWithin } from '../../src/text/relation.js';
 import { partialMatches, wholeMatches } from '../../src/text/search.js';
 import { pick, type Random, shuffled } from '../../src/util/random.js';
 import type { Grade, Labelled } from './labels.js';
 
-export const EDITS = ['planted', 'decoyed', 'hedged', 'appended', 'renamed', 'misread'] as const;
+export const EDITS = ['planted', 'decoyed', 'hedged', 'appended', 'renamed', 'misread', 'borrowed'] as const;
 export type Edited = Labelled & { edit: (typeof EDITS)[number] };
 
 /** `parsed` is the labelled pair, matched by the lexicon. */
@@ -34,8 +35,9 @@ export function editsOf(labelled: Labelled, parsed: ParsedPair, lexicon: Lexicon
     isNowStated: boolean,
     value: string,
     grade: Grade,
+    leftOut?: Item,
   ): void => {
-    const mr = pair.mr.flatMap((each) => (each === item.raw ? (now ?? []) : each));
+    const mr = pair.mr.flatMap((each) => (each === item.raw ? (now ?? []) : each === leftOut ? [] : each));
     const wanted = parsed.parser.value(value);
     edited.push({
       edit,
@@ -95,7 +97,28 @@ export function editsOf(labelled: Labelled, parsed: ParsedPair, lexicon: Lexicon
       'right',
     );
   }
+  const loans = single
+    .filter((item) => isStated(item) === false)
+    .flatMap((item) => loansFor(item, parsed.items.filter(isStated), parsed, lexicon));
+  if (loans.length) {
+    const { item, lender, value } = pick(loans, random);
+    const leftOut = random() < 0.4 ? lender.raw : undefined;
+    add('borrowed', item, parsed.text, { slot: item.raw.slot, value }, false, '', 'unscored', leftOut);
+  }
   return edited;
+}
+
+/** Values of the item's slot that the text has only in the words of a competing slot: the `low` of `low price`. */
+function loansFor(item: ParsedItem, stated: ParsedItem[], pair: ParsedPair, { slots }: Lexicon) {
+  const slot = slots[item.slot];
+  if (mayHoldSeveral(slot.data)) return [];
+  return slot.data.values.slice(0, 300).flatMap(([, { spelling: value }]) => {
+    const places = wholeMatches(pair.parser.value(value).words, pair.words);
+    const lends = ({ slot: other, matches }: ParsedItem): boolean =>
+      slot.competesWith(other) && places.every((place) => matches.some((match) => contains(match, place)));
+    const lender = places.length ? stated.find(lends) : undefined;
+    return lender ? { item, lender, value } : [];
+  });
 }
 
 /** A wrong value for the item: for choice one that matching is likely to find, as another slot's amount or a near miss is. */

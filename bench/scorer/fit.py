@@ -34,7 +34,7 @@ TREES = {
 DOUBT_TREES = 36
 DOUBTS = """
     fromHedge fromNegation fromWeakHedge isPiece amountIsUnusual claimed overOtherSlots overRivals support networkMargin
-    formShare kind
+    formShare kind networkRival paraphraseCount
 """.split()
 DOUBT_PARAMETERS = {
     "extra_trees": False,
@@ -55,16 +55,17 @@ FEATURES = {
         support overRivals overOtherSlots matchFit matchCoverage wordsFound itemKind slotMatched slotNamed
         wordingOverChance valueSpelled spelledShare isAbbreviation networkMean nameNear fromNegation fromHedge
         isPiece rarity slotSpelled claimed formShare numbersDiffer networkMargin wordingRedundancy itemSpelled
-        supportShare slotAligned knownRival amountIsUnusual
+        supportShare slotAligned knownRival amountIsUnusual networkRival paraphraseCount
     """.split(),
+    # None says how many tables have the slot. Such features hold back the plain statements of a slot that is seldom filled.
     "change": """
         overRivals kind fromHedge quotedPrecision quotedFramePrecision support networkMean label spelledShare
-        slotFit overOtherSlots oldWithinNew framePrecision wordingPrecision inTitle nameNear nameInside rarity
-        networkGoesOn isListedElsewhere formShare claimed wordingUsage frameOverChance nameIsPart position
-        fromWeakHedge lastRarity otherNameBefore networkPeak valueSpelled wordingRedundancy valueWords length
-        frameOpposed wordingOverChance slotListShare nextRarity networkMargin numbersDiffer matchCoverage
-        slotSpelled supportShare isPiece amountIsUnusual supportInSameWords slotShare slotInCategory
-        fromNegation overLonger
+        overOtherSlots oldWithinNew framePrecision wordingPrecision inTitle nameNear nameInside isListedElsewhere
+        formShare claimed frameOverChance nameIsPart fromWeakHedge otherNameBefore networkPeak valueSpelled
+        wordingRedundancy valueWords frameOpposed wordingOverChance slotListShare networkMargin numbersDiffer
+        matchCoverage slotSpelled supportShare isPiece amountIsUnusual supportInSameWords fromNegation overLonger
+        networkWhole slotFitOverShare lengthIsUnusual endsClause slotNovelty slotNamed usageOverChance networkRival
+        paraphraseCount
     """.split(),
 }
 # Real labels count most: an edit is easier than a real fault, and there are as many as we care to make.
@@ -78,6 +79,7 @@ ORIGIN_WEIGHTS = {
     "appended": 0.2,
     "renamed": 0.5,
     "misread": 0.6,
+    "borrowed": 1,
 }
 # Real crawls are what users bring. The other corpora are easier, and count for less.
 EASY_WEIGHTS = {"candidate": 0.6, "stated": 1, "change": 0.4}
@@ -87,8 +89,6 @@ WRITTEN_WEIGHT = 3
 OWN_WEIGHT = 0.3
 # One slot's examples are much alike. Past this many of the rarer answer, each counts for less.
 BALANCE = 40
-# Taken off a change's log odds, since trees are too sure of a crawl that they have not seen. Readings put it back.
-CAUTION = 0.25
 
 
 def slot_weights(slot, answer, weights):
@@ -137,11 +137,7 @@ def fit(folder, layout, question, left_out):
     if question != "candidate":
         doubts = [column for column, name in enumerate(FEATURES[question]) if name in DOUBTS]
         booster = boost({**parameters, **DOUBT_PARAMETERS, "interaction_constraints": [doubts]}, DOUBT_TREES, booster)
-    trees = flatten(booster, FEATURES[question])
-    if question == "change":
-        first_tree = slice(0, trees["roots"][1])
-        trees["value"][first_tree] = [round(value - CAUTION, 4) for value in trees["value"][first_tree]]
-    return trees
+    return flatten(booster, FEATURES[question])
 
 
 def flatten(booster, names):

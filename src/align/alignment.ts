@@ -59,12 +59,12 @@ export class Alignment {
     return sum / (to - from);
   }
 
-  /** The probability, on average, that a word of the range states some other slot. */
-  elsewhere({ from, to }: Range, slot: number): number {
+  /** The probability, on average, that a word of the range states any slot that `counts`. */
+  meanAmong({ from, to }: Range, counts: (slot: number) => boolean): number {
     let sum = 0;
     for (let word = from; word < to; word++) {
       const probabilities = this.probabilities[this.words[word].index] ?? [];
-      for (let i = 0; i < probabilities.length; i += 2) if (probabilities[i] !== slot) sum += probabilities[i + 1];
+      for (let i = 0; i < probabilities.length; i += 2) if (counts(probabilities[i])) sum += probabilities[i + 1];
     }
     return sum / (to - from);
   }

@@ -8,7 +8,7 @@ import { LISTINGS, type Slot } from './slots/slot.js';
 import { countOf, shareOf } from './tally.js';
 import { fillersIn } from './wordings/blanks.js';
 import { type Hit, ownMatches, valueOf } from './wordings/hits.js';
-import { precisionOf, redundancyOf, TAKES_THE_PLACE, type Wording } from './wordings/table.js';
+import { liftOf, precisionOf, redundancyOf, TAKES_THE_PLACE, type Wording } from './wordings/table.js';
 
 /** A `firm` one fixes a pseudo label, and any other only allows it. */
 export interface Anchor extends Claim {
@@ -19,6 +19,9 @@ export interface Anchor extends Claim {
 const FIRM_AT = 0.25;
 /** Words that are this often a slot's value may be it where the table says otherwise, or nothing. */
 const ALLOWED_AT = 0.3;
+
+/** Words with a lower lift are about as common without the value. */
+const LEAST_LIFT = 2;
 
 const takesThePlace = (wording: Wording, slot: Slot): boolean =>
   redundancyOf(wording, slot.spelledShare) < TAKES_THE_PLACE;
@@ -31,7 +34,10 @@ export function anchorsOf(pair: ParsedPair, lexicon: Lexicon): Anchor[] {
     (wording) => listed.has(wording.slot) || precisionOf(wording) >= ALLOWED_AT,
   );
   const hitsOf = groupsBy(hits, ({ wording }) => wording.slot);
-  const claims = pair.items.flatMap((item) => claimsOf(item, hitsOf.get(item.slot) ?? [], pair, lexicon.slotOf(item)));
+  const rivalOf = rivalFinder(pair, lexicon);
+  const claims = pair.items
+    .flatMap((item) => claimsOf(item, hitsOf.get(item.slot) ?? [], pair, lexicon))
+    .map((claim) => ({ ...claim, slot: rivalOf(claim) ?? claim.slot }));
   const settled = new Set(settle(claims, pair.words.length));
   // A maker's name inside a model's name loses its words, but its slot is stated all the same.
   const isShared = ({ slot, from, to }: Anchor): boolean =>
@@ -40,15 +46,38 @@ export function anchorsOf(pair: ParsedPair, lexicon: Lexicon): Anchor[] {
     );
   const possible = hits
     .filter(({ wording }) => precisionOf(wording) >= ALLOWED_AT && takesThePlace(wording, lexicon.slots[wording.slot]))
-    .map(({ from, to, wording }) => ({ from, to, slot: wording.slot, weight: 0, isFirm: false }));
+    .map(({ from, to, wording }) => ({ from, to, slot: wording.slot, weight: 0, isFirm: false }))
+    .map((anchor) => ({ ...anchor, slot: rivalOf(anchor) ?? anchor.slot }));
   return [
     ...claims.filter((claim) => settled.has(claim) || (claim.isFirm && claim.weight === 1 && isShared(claim))),
     ...possible,
   ];
 }
 
-function claimsOf(item: ParsedItem, hits: readonly Hit[], pair: ParsedPair, slot: Slot): Anchor[] {
+/** Finds the slot that a word belongs to, where two slots use it and the text names only the other: the `low` of `low price`. */
+function rivalFinder(pair: ParsedPair, lexicon: Lexicon): (claim: Claim) => number | undefined {
+  const names = lexicon.namesIn(pair);
+  const isNamed = (range: Range, slot: number): boolean =>
+    names.get(lexicon.slots[slot])?.some((name) => standsBeside(name, range, pair)) ?? false;
+  return (claim) => {
+    if (lengthOf(claim) > 1 || isNamed(claim, claim.slot)) return undefined;
+    const { term } = pair.words[claim.from];
+    for (const other of term.kind === 'word' ? lexicon.wordings.slotsWith(term.stem) : [])
+      if (lexicon.slots[claim.slot].competesWith(other) && isNamed(claim, other)) return other;
+    return undefined;
+  };
+}
+
+/** True if no more than a stopword or two of their clause stand between them. */
+function standsBeside(name: Range, range: Range, { words }: ParsedPair): boolean {
+  const [from, to] = name.from < range.from ? [name.to, range.from] : [range.to, name.from];
+  if (overlaps(name, range) || to - from > 2 || words[name.from].clause !== words[range.from].clause) return false;
+  return words.slice(from, to).every(({ term }) => term.isStopword);
+}
+
+function claimsOf(item: ParsedItem, hits: readonly Hit[], pair: ParsedPair, lexicon: Lexicon): Anchor[] {
   if (item.slot < 0) return [];
+  const slot = lexicon.slots[item.slot];
   const read = hits.map((hit) => ({ hit, isOwn: agrees(item, hit, valueOf(hit, pair), pair) }));
   const chance = shareOf(countOf(slot.values.get(item.value.key)?.tally, LISTINGS.listed), slot.data.pairs + 1);
   /** How much more often than by chance tables agree with the words. */
@@ -59,8 +88,10 @@ function claimsOf(item: ParsedItem, hits: readonly Hit[], pair: ParsedPair, slot
     const isNegated = item.value.truth === undefined && pair.hedges.isNegated(match, 1);
     if (match.coverage < MOST_OF_VALUE || isNegated) continue;
     const own = read.filter(({ hit, isOwn }) => isOwn && overlaps(hit, match)).map(({ hit }) => hit);
-    // Any text may have a small number.
-    const mayBeChance = match.fit === 'loose' && lengthOf(match) === 1;
+    // Any text may have a small number, or a common word.
+    const mayBeChance =
+      (match.fit === 'loose' && lengthOf(match) === 1) ||
+      own.some(({ wording, filler }) => !filler && liftOf(wording, slot, item.value, lexicon.data.pairs) < LEAST_LIFT);
     const evidence = own.length
       ? Math.max(...own.map((hit) => (mayBeChance ? overChance(hit) : precisionOf(hit.wording))))
       : match.coverage / 2;

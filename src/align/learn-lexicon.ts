@@ -1,5 +1,5 @@
 import { entryOf, Frequencies } from '../util/frequencies.js';
-import { anchorsOf } from './anchors.js';
+import { type Anchor, anchorsOf } from './anchors.js';
 import { optionalWordsOf } from './slots/optional-words.js';
 import { Lexicon } from './lexicon.js';
 import type { ParsedPair } from './parse.js';
@@ -17,8 +17,8 @@ const MIN_MATCHED_SHARE = 0.06;
 /** With fewer tables, that share says nothing. */
 const MIN_TABLES = 20;
 
-/** Reads the corpus's counts. Each pair's items are left matched. */
-export function learnLexicon(pairs: readonly ParsedPair[]): Lexicon {
+/** Reads the corpus's counts, and gives each pair's anchors under them. Its items are left matched. */
+export function learnLexicon(pairs: readonly ParsedPair[]): { lexicon: Lexicon; anchors: Anchor[][] } {
   const listingsByKey = new Map<string, ItemInPair[]>();
   const texts = new Frequencies<string>();
   for (const pair of pairs) {
@@ -42,19 +42,21 @@ export function learnLexicon(pairs: readonly ParsedPair[]): Lexicon {
   matchWith(learned);
   const slots = listings.map((own, i) => ({ ...describeSlot(own), ...learned[i] }));
   markPlaceholders(slots, listings);
+  relateSlots(pairs, slots);
   const wordings = learnWordings(pairs, new Lexicon({ ...corpus, slots }).slots, listings);
 
   const lexicon = new Lexicon({ ...corpus, slots, wordings });
-  for (const pair of pairs)
-    for (const slot of new Set(anchorsOf(pair, lexicon).flatMap(({ slot, isFirm }) => (isFirm ? slot : []))))
-      slots[slot].matched++;
-  relateSlots(pairs, slots);
+  const anchors = pairs.map((pair) => anchorsOf(pair, lexicon));
+  pairs.forEach(({ items }, i) => {
+    const firm = new Set(anchors[i].flatMap(({ slot, isFirm }) => (isFirm ? slot : [])));
+    for (const { slot } of items) if (firm.delete(slot)) slots[slot].matched++;
+  });
   for (const slot of slots) slot.status = statusOf(slot);
   // Stock numbers and the like would swell the model, and no text has them.
   const kept = wordings.filter(
     ({ slot, tally }) => countOf(tally, USES.found) || slots[slot].status !== 'never-stated',
   );
-  return new Lexicon({ ...corpus, slots, wordings: kept });
+  return { lexicon: new Lexicon({ ...corpus, slots, wordings: kept }), anchors };
 }
 
 function statusOf({ pairs, matched, duplicateOf }: SlotData): SlotStatus {

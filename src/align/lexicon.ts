@@ -5,6 +5,7 @@ import { matchItem } from './matching.js';
 import type { ParsedItem, ParsedPair, Parser } from './parse.js';
 import { NameIndex, type NameMatch } from './slots/names.js';
 import { BLANK_SLOT, Slot, type SlotData } from './slots/slot.js';
+import { shareOf } from './tally.js';
 import { type Wording, WordingTable } from './wordings/table.js';
 
 /** What the corpus's counts say. A part of the model file's format. */
@@ -23,8 +24,6 @@ const UNSEEN = -2;
 export class Lexicon {
   readonly slots: Slot[];
   readonly wordings: WordingTable;
-  /** For each category, the tables that have its commonest slot: about as many as it has pairs. */
-  readonly categorySizes = new Map<string, number>();
   private readonly slotIndex: Map<string, number>;
   private readonly weights: Map<string, number>;
   private readonly names = new Map<Parser, NameIndex>();
@@ -33,9 +32,6 @@ export class Lexicon {
   constructor(readonly data: LexiconData) {
     this.slots = data.slots.map((slot, index) => new Slot(index, slot));
     this.slotIndex = new Map(data.slots.map(({ key }, index) => [key, index]));
-    for (const { categories } of this.slots)
-      for (const [category, pairs] of categories)
-        this.categorySizes.set(category, Math.max(pairs, this.categorySizes.get(category) ?? 0));
     this.wordings = new WordingTable(data.wordings);
     this.weights = new Map(data.frequencies.map(([key, texts]) => [key, this.weightFor(texts)]));
   }
@@ -55,6 +51,11 @@ export class Lexicon {
   /** Inverse document frequency, with a floor: the word that every text has still counts for something. */
   private weightFor(texts: number): number {
     return 1 + Math.log((this.data.pairs + 1) / (texts + 1));
+  }
+
+  /** Of the tables, those that have the slot. */
+  shareOf({ data }: Slot): number {
+    return shareOf(data.pairs, this.data.pairs, 0.5);
   }
 
   /** -1 if training never saw it. */

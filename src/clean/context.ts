@@ -77,7 +77,7 @@ export class PairContext {
   /** The share of tables like this one that have the slot, going by the other slots that this one has. */
   fitOf(slot: Slot): number {
     return entryOf(this.fits, slot, () => {
-      const share = (slot.data.pairs + 0.5) / (this.lexicon.data.pairs + 1);
+      const share = this.lexicon.shareOf(slot);
       let logLift = 0;
       let others = 0;
       for (const other of this.listed) {

@@ -61,8 +61,8 @@ export function planOf(settings: TrainSettings, corpus: { tokens: number; slots:
     unmatchedShare: ours ? 0.3 : 1,
   };
   // A large corpus needs little more reading than a small one; one with many slots needs more.
-  const tokensToRead = 8e5 * Math.min(2.5, Math.sqrt(Math.max(1, corpus.slots / 8)));
-  const passes = settings.epochs ?? Math.min(12, tokensToRead / corpus.tokens);
+  const tokensToRead = Math.max(8e5, 4.5e5 * Math.min(2.5, Math.sqrt(corpus.slots / 8)));
+  const passes = settings.epochs ?? Math.min(ours ? 6 : 12, tokensToRead / corpus.tokens);
   const localPasses = localModel ? passes * (ours ? 0.08 : 0.5) : 0;
   const plan: Plan = {
     sizes,
@@ -71,7 +71,7 @@ export function planOf(settings: TrainSettings, corpus: { tokens: number; slots:
     hyperparameters,
     localPasses,
     passes,
-    rate: (done, all) => 0.008 * (1.02 - done / all),
+    rate: (done, all) => (ours ? 0.012 : 0.008) * (1.02 - done / all),
   };
 
   if (preset !== 'default') {

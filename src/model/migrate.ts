@@ -11,7 +11,6 @@ import type { ModelContents } from './file.js';
 interface OldSlot extends Pick<SlotData, 'key' | 'name' | 'pairs' | 'matched' | 'status' | 'duplicateOf'> {
   multiValued: boolean;
   listShare?: number;
-  categories: SlotData['categories'];
   beside: SlotData['beside'];
   sharesWordsWith: number[];
   valueWords: string[];
@@ -119,7 +118,7 @@ export function migrate(
 }
 
 function slotOf(old: OldSlot, phrases: readonly OldPhrase[], parser: Parser): SlotData {
-  const { key, name, pairs, matched, status, duplicateOf, categories, beside, sharesWordsWith, optionalWords } = old;
+  const { key, name, pairs, matched, status, duplicateOf, beside, sharesWordsWith, optionalWords } = old;
   const spelled = phrases.filter(({ spelling }) => spelling !== undefined);
   const values = [...groupsBy(spelled, ({ spelling }) => parser.value(spelling as string).key)].map(
     ([value, own]): [string, ValueData] => {
@@ -135,7 +134,7 @@ function slotOf(old: OldSlot, phrases: readonly OldPhrase[], parser: Parser): Sl
   const all = forms.total();
   return {
     ...BLANK_SLOT,
-    ...{ key, name, pairs, matched, status, duplicateOf, categories, beside, sharesWordsWith, optionalWords, values },
+    ...{ key, name, pairs, matched, status, duplicateOf, beside, sharesWordsWith, optionalWords, values },
     // Format 1 says only whether the slot holds several values.
     listShare: old.multiValued ? Math.max(0.08, old.listShare ?? 1) : 0,
     tally: tallyOf(pairs, matched),

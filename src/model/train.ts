@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { Aligner } from '../align/aligner.js';
-import { anchorsOf } from '../align/anchors.js';
+import type { Anchor } from '../align/anchors.js';
 import { Languages } from '../align/languages.js';
 import { learnLexicon } from '../align/learn-lexicon.js';
 import type { Lexicon } from '../align/lexicon.js';
@@ -50,10 +50,10 @@ export async function train(
   }
 
   onProgress?.({ stage: 'matching values', done: 0 });
-  const lexicon = learnLexicon(pairs);
+  const { lexicon, anchors } = learnLexicon(pairs);
   const run = method === 'lexicon' ? undefined : await TrainingRun.start(pairs, lexicon, options, random, amend);
   const aligner = new Aligner(lexicon, run?.network, decoderOf(method));
-  if (run) await trainNetwork(run, pairs, aligner, random);
+  if (run) await trainNetwork(run, pairs, anchors, aligner, random);
 
   const contents: Omit<ModelContents, 'selfCheck'> = {
     settings: {
@@ -80,6 +80,7 @@ export async function train(
 async function trainNetwork(
   run: TrainingRun,
   pairs: readonly ParsedPair[],
+  anchors: readonly Anchor[][],
   aligner: Aligner,
   random: Random,
 ): Promise<void> {
@@ -87,7 +88,7 @@ async function trainNetwork(
   const unlabelled = pairs.flatMap((pair) => examplesOf(pair));
   await run.train('local model', unlabelled, aligner, localPasses + (labels ? 0 : passes));
   if (!labels) return;
-  const labelled = labelsFor(labels, pairs, aligner.lexicon, run).flatMap((own, i) =>
+  const labelled = labelsFor(labels, pairs, anchors, aligner.lexicon, run).flatMap((own, i) =>
     examplesOf(withDecoys(pairs[i], aligner.lexicon, decoys, random), own),
   );
   await run.train('joint model', labelled, aligner);
@@ -96,10 +97,11 @@ async function trainNetwork(
 function labelsFor(
   kind: Plan['labels'],
   pairs: readonly ParsedPair[],
+  anchors: readonly Anchor[][],
   lexicon: Lexicon,
   { network }: TrainingRun,
 ): PseudoLabels[] {
-  if (kind === 'informed') return pairs.map((pair) => informedLabels(pair, anchorsOf(pair, lexicon), lexicon));
+  if (kind === 'informed') return pairs.map((pair, i) => informedLabels(pair, anchors[i], lexicon));
   if (kind !== 'local') return pairs.map((pair) => exactLabels(pair, kind === 'distant'));
   return new Aligner(lexicon, network, 'local').align(pairs).map(({ path }, i) => fixedLabels(pairs[i], path));
 }

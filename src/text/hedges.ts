@@ -121,12 +121,15 @@ export class Hedges {
   }
 
   /** True if the phrase stands at `at` as whole words. The dash of `-free` touches the word before it. */
-  private spells({ keys, opening }: Phrase, at: number): boolean {
+  private spells({ keys, opening, kind }: Phrase, at: number): boolean {
     const { tokens } = this;
     if (!keys.every((key, i) => tokens[at + i]?.term.key === key)) return false;
     if (opening !== undefined && fold(tokens[at].term.surface) !== opening) return false;
     if (keys[0] === '-') return tokens[at - 1]?.end === tokens[at].start && tokens[at].end === tokens[at + 1].start;
-    return !tokens[at].glued && !tokens[at + keys.length]?.glued;
+    const end = at + keys.length;
+    // `Max-Q` and `free-standing` are words of their own, but `non-stick` is a negation.
+    const opensCompound = tokens[end]?.term.key === '-' && tokens[end + 1]?.start === tokens[end - 1].end + 1;
+    return !tokens[at].glued && !tokens[end]?.glued && (!opensCompound || kind === 'negation');
   }
 
   /** True for the `No` of `Bluetooth: No.` */
@@ -163,8 +166,16 @@ export class Hedges {
       if (goesOn) words = Math.min(words, 1);
       else if (!spansClauses && (term.key === ',' || (at > start && tokens[at + 1]?.clause > clause))) return;
       distances[at] = Math.min(distances[at], words);
+      if ((kind === 'limit' || kind === 'comparison') && this.endsAmount(at)) return;
       words += Number(term.kind !== 'symbol' && !term.isStopword && !goesOn && kind !== 'predecessor');
     }
+  }
+
+  /** True for a number that no code, pack or alternative goes on from. It uses up the `up to` or `more than` before it. */
+  private endsAmount(at: number): boolean {
+    const [{ term, end }, next] = [this.tokens[at], this.tokens[at + 1]];
+    if (term.kind !== 'number' || !next || next.start === end) return false;
+    return next.term.kind !== 'symbol' && next.term.key !== 'x' && !this.known.alternatives.has(next.term.key);
   }
 
   /** True if short items follow the comma as far as an `or`. */

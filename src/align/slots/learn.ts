@@ -3,7 +3,7 @@ import { entryOf, Frequencies, groupsBy } from '../../util/frequencies.js';
 import { overlaps } from '../../text/compare.js';
 import { isSpelled, MOST_OF_VALUE } from '../matching.js';
 import { type ParsedItem, type ParsedPair, type Value, valuesIn } from '../parse.js';
-import { addTo, emptyTally } from '../tally.js';
+import { addTo, countOf, emptyTally } from '../tally.js';
 import { BLANK_SLOT, formOf, LISTINGS, logAmountOf, type SlotData, type ValueData, YES_OR_NO } from './slot.js';
 
 export interface ItemInPair {
@@ -22,7 +22,7 @@ const rounded = (number: number): number => Number(number.toPrecision(3));
 
 /** `listings` are the slot's items in the whole corpus, which have been matched. */
 export function describeSlot(listings: readonly ItemInPair[]): SlotData {
-  const [names, categories, languages] = [0, 1, 2].map(() => new Frequencies<string>());
+  const [names, languages] = [new Frequencies<string>(), new Frequencies<string>()];
   const singles = new Set(listings.map(({ item }) => item.value.key));
   const tally = emptyTally(LISTINGS);
   const byPair = groupsBy(listings, ({ pair }) => pair);
@@ -30,7 +30,6 @@ export function describeSlot(listings: readonly ItemInPair[]): SlotData {
   for (const [pair, own] of byPair) {
     names.add(own[0].item.raw.slot);
     languages.add(pair.parser.code);
-    if (pair.category !== undefined) categories.add(pair.category);
     addTo(tally, LISTINGS.listed, pair.fold);
     if (own.some(({ item }) => isSpelled(item))) addTo(tally, LISTINGS.spelled, pair.fold);
     // A comma makes a list only of values that also stand alone: `Acme, Inc.` is one value.
@@ -45,7 +44,6 @@ export function describeSlot(listings: readonly ItemInPair[]): SlotData {
     listShare: lists > 1 ? rounded(lists / byPair.size) : 0,
     tally,
     values: countValues(listings),
-    categories: [...categories],
     languages: [...languages],
     ...describeForms(listings),
   };
@@ -110,10 +108,12 @@ export function relateSlots(pairs: readonly ParsedPair[], slots: SlotData[]): vo
         if (item.value.truth === undefined && other.value.key === item.value.key) alike[item.slot].add(other.slot);
         if (!isSpelled(item) || !isSpelled(other)) continue;
         bothSpelled[item.slot].add(other.slot);
-        if (sharesWords(item, other)) shared[item.slot].add(other.slot);
+        // Two slots with one scale, such as high to low, often have the same value by chance.
+        if (sharesWords(item, other)) shared[item.slot].add(other.slot, other.value.key === item.value.key ? 0.5 : 1);
       }
     }
   }
+  const spelled = ({ tally }: SlotData): number => countOf(tally, LISTINGS.spelled);
   slots.forEach((slot, index) => {
     slot.beside = [...beside[index]];
     slot.sharesWordsWith = [...shared[index]].flatMap(([other, count]) =>
@@ -122,7 +122,7 @@ export function relateSlots(pairs: readonly ParsedPair[], slots: SlotData[]): vo
     const copies = ([other, same]: [number, number]): boolean =>
       same >= Math.max(5, 0.5 * beside[index].of(other)) &&
       beside[index].of(other) >= 0.5 * slot.pairs &&
-      (slots[other].matched - slot.matched || index - other) > 0;
+      (spelled(slots[other]) - spelled(slot) || index - other) > 0;
     slot.duplicateOf = alike[index].ranked().find(copies)?.[0];
   });
 }

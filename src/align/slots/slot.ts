@@ -37,8 +37,7 @@ export interface SlotData {
   tally: Tally;
   /** By the value's key. */
   values: [key: string, value: ValueData][];
-  /** Tables that have it, by category, by language, and beside each other slot. */
-  categories: [category: string, pairs: number][];
+  /** Tables that have it, by language, and beside each other slot. */
   languages: [language: string, pairs: number][];
   beside: [slot: number, pairs: number][];
   /** Slots that the same words often state, as a model's name states its maker. */
@@ -63,7 +62,6 @@ export const BLANK_SLOT: Omit<SlotData, 'key' | 'name'> = {
   listShare: 0,
   tally: [],
   values: [],
-  categories: [],
   languages: [],
   beside: [],
   sharesWordsWith: [],
@@ -91,10 +89,12 @@ export function formOf(words: readonly Token[]): string {
 
 export const logAmountOf = ({ amount = NaN, unit }: Term): number => Math.log(amount * (unit?.sizes[0] ?? 1) + 1e-3);
 
+const logLengthOf = (value: string): number => Math.log(value.length + 1);
+const meanOf = (numbers: number[]): number => numbers.reduce((sum, each) => sum + each, 0) / numbers.length;
+
 /** A slot's data, ready to be looked up. */
 export class Slot {
   readonly values: Map<string, ValueData>;
-  readonly categories: Frequencies<string>;
   readonly beside: Frequencies<number>;
   readonly forms: Frequencies<string>;
   readonly amounts: Map<string, [median: number, spread: number]>;
@@ -108,13 +108,14 @@ export class Slot {
   readonly optionalWords: Set<string>;
   readonly sameValues: Map<string, string[]>;
   private readonly valueWords: Set<string>;
+  /** Of `logLengthOf` its values. */
+  private readonly lengths: { mean: number; spread: number };
 
   constructor(
     readonly index: number,
     readonly data: SlotData,
   ) {
     this.values = new Map(data.values);
-    this.categories = new Frequencies(data.categories);
     this.beside = new Frequencies(data.beside);
     this.forms = new Frequencies(data.forms);
     this.amounts = new Map(data.amounts);
@@ -126,6 +127,18 @@ export class Slot {
     this.optionalWords = new Set(data.optionalWords);
     this.sameValues = new Map(data.sameValues);
     this.valueWords = new Set(data.valueWords);
+    const lengths = data.values.map(([, { spelling }]) => logLengthOf(spelling));
+    const mean = meanOf(lengths);
+    this.lengths = { mean, spread: 0.2 + Math.sqrt(meanOf(lengths.map((each) => (each - mean) ** 2))) };
+  }
+
+  /** True if the other slot is often in this one's tables, and has words of its own there. A twin is neither. */
+  competesWith(other: number): boolean {
+    return this.beside.of(other) >= 0.3 * this.data.pairs && !this.data.sharesWordsWith.includes(other);
+  }
+
+  spreadsFromUsualLength(value: string): number {
+    return Math.abs(logLengthOf(value) - this.lengths.mean) / this.lengths.spread;
   }
 
   isPlaceholder({ key }: Value): boolean {

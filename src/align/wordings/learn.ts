@@ -6,13 +6,13 @@ import { entryOf, groupsBy } from '../../util/frequencies.js';
 import { agrees, isSpelled } from '../matching.js';
 import { type ParsedItem, type ParsedPair, type Value, valuesIn } from '../parse.js';
 import { type ItemInPair, MAX_VALUE_WORDS } from '../slots/learn.js';
-import { LISTINGS, type Slot } from '../slots/slot.js';
+import type { Slot } from '../slots/slot.js';
 import { addTo, countOf } from '../tally.js';
 import { fillersIn } from './blanks.js';
 import { Drafts } from './draft.js';
 import { findParaphrases } from './paraphrases.js';
 import { type Hit, valueOf } from './hits.js';
-import { precisionOf, redundancyOf, stemsOf, USES, type Wording, WordingTable } from './table.js';
+import { liftOf, precisionOf, redundancyOf, stemsOf, USES, type Wording, WordingTable } from './table.js';
 
 /** A wording with a blank is kept from this many uses, and this share of the slot's tables. */
 const MIN_USES = 2;
@@ -20,8 +20,8 @@ const MIN_SHARE = 1 / 400;
 /** With less, a blank would be tried in most texts, and hardly ever be right. */
 const LEAST_PRECISION = 0.08;
 
-/** A paraphrase makes its value so much likelier than the slot's tables do. */
-const LEAST_ODDS_RATIO = 2;
+/** Of a paraphrase. */
+const LEAST_LIFT = 4;
 
 const saysNoMore = (value: Value, words: readonly Token[], { optionalWords }: Slot): boolean =>
   shareWithin(
@@ -81,24 +81,25 @@ export function learnWordings(pairs: readonly ParsedPair[], slots: Slot[], listi
       table.find(pair, fillersIn(pair), () => true),
       slots,
     );
+  const sameWords = groupsBy(wordings, ({ words }) => words.join(' '));
   return wordings.filter((wording) => {
-    const precision = precisionOf(wording);
-    if (wording.source === 'blank') return precision >= LEAST_PRECISION && countOf(wording.tally, USES.agreed) > 0;
+    const isPrecise = precisionOf(wording) >= LEAST_PRECISION;
+    if (wording.source === 'blank') return isPrecise && countOf(wording.tally, USES.agreed) > 0;
     if (wording.source === 'spelling') return true;
-    // A part of a value is no paraphrase of it: matching says how much of it is enough.
-    const { words, key } = listings[wording.slot][0].pair.parser.value(wording.value as string);
-    if (wording.words.every((word) => words.some(({ term }) => term.stem === word))) return false;
-    const { values, data } = slots[wording.slot];
-    const listed = countOf(values.get(key)?.tally, LISTINGS.listed);
-    const chance = listed / data.pairs;
-    const onlyGoesWithIt = redundancyOf(wording, slots[wording.slot].spelledShare) > 0.8;
-    return (
-      !onlyGoesWithIt &&
-      precision * (1 - chance) >= LEAST_ODDS_RATIO * chance * (1 - precision) &&
-      precision >= LEAST_PRECISION
-    );
+    const slot = slots[wording.slot];
+    const value = listings[wording.slot][0].pair.parser.value(wording.value as string);
+    // Matching says how much of a value is enough.
+    const isPartOfValue = wording.words.every((word) => value.words.some(({ term }) => term.stem === word));
+    const onlyGoesWithIt = redundancyOf(wording, slot.spelledShare) > 0.8;
+    const meansAnother = sameWords.get(wording.words.join(' '))?.some((other) => isBetter(other, wording, slot));
+    const tells = isPrecise && liftOf(wording, slot, value, pairs.length) >= LEAST_LIFT;
+    return tells && !isPartOfValue && !onlyGoesWithIt && !meansAnother;
   });
 }
+
+/** True if the same words foretell a competing slot better: `Touring` is an estate car, and only often a certain model. */
+const isBetter = (other: Wording, wording: Wording, slot: Slot): boolean =>
+  slot.competesWith(other.slot) && 1 - precisionOf(other) < (1 - precisionOf(wording)) / 2;
 
 /** A text counts once for each wording and value. */
 function count(pair: ParsedPair, hits: readonly Hit[], slots: readonly Slot[]): void {

@@ -2,7 +2,8 @@
 import { cutsWord, type Range } from '../../text/compare.js';
 import type { Token } from '../../text/tokens.js';
 import { entryOf } from '../../util/frequencies.js';
-import type { ParsedPair } from '../parse.js';
+import type { ParsedPair, Value } from '../parse.js';
+import { LISTINGS, type Slot } from '../slots/slot.js';
 import { countOf, NO_FOLD, shareOf, type Tally } from '../tally.js';
 import { type Filler, isBlank } from './blanks.js';
 import type { Hit } from './hits.js';
@@ -69,14 +70,28 @@ export function redundancyOf({ tally }: Wording, usual: number, fold = NO_FOLD):
   return (elsewhere + 0.5) / (usual * countOf(tally, USES.listed, fold) + 1);
 }
 
+/**
+ * How many times as often texts have the words where their table has the value as where it does not. Most tables agree with
+ * the `long` of a shop's default `long sleeves`, and yet its lift is near 1.
+ */
+export function liftOf({ tally }: Wording, slot: Slot, { key }: Value, corpusPairs: number): number {
+  const [agreed, withValue] = [countOf(tally, USES.agreed), countOf(slot.values.get(key)?.tally, LISTINGS.listed)];
+  const rateWithout = (column: number, tables: number): number =>
+    shareOf(countOf(tally, column) - agreed, Math.max(0, tables - withValue), 0.5);
+  // Tables that lack the slot may be missing the value, and those with another value may be too few to go by.
+  const without = Math.min(rateWithout(USES.found, corpusPairs), rateWithout(USES.listed, slot.data.pairs));
+  return Math.min(1, shareOf(agreed, withValue, 0.5)) / without;
+}
+
 /** With less redundancy, words take the value's place. */
 export const TAKES_THE_PLACE = 0.35;
 
 /** A trie of wordings, by their words. */
 export class WordingTable {
   private readonly root = newNode();
+  private slotsByStem: Map<string, Set<number>> | undefined;
 
-  constructor(wordings: Iterable<Wording>) {
+  constructor(private readonly wordings: readonly Wording[]) {
     for (const wording of wordings) {
       let node = this.root;
       for (const word of wording.words) {
@@ -85,6 +100,16 @@ export class WordingTable {
       }
       node.wordings.push(wording);
     }
+  }
+
+  /** The slots that have the stem in a wording with no blank. */
+  slotsWith(stem: string): Iterable<number> {
+    if (!this.slotsByStem) {
+      this.slotsByStem = new Map();
+      for (const { words, slot } of this.wordings.filter(({ words }) => !words.some(isBlank)))
+        for (const word of words) entryOf(this.slotsByStem, word, () => new Set<number>()).add(slot);
+    }
+    return this.slotsByStem.get(stem) ?? [];
   }
 
   /** The wordings in a text that `wants`. Words that are only a part of a longer wording of their slot are left out. */

@@ -1,6 +1,6 @@
 // Features of some words, as a value of a slot: what the corpus, the readings and the network say of them.
-import { formOf, LISTINGS, logAmountOf } from '../../../align/slots/slot.js';
-import { countOf, shareOf } from '../../../align/tally.js';
+import { formOf, LISTINGS, logAmountOf, type Slot } from '../../../align/slots/slot.js';
+import { countOf, FOLDS, shareOf } from '../../../align/tally.js';
 import { precisionOf, redundancyOf, usageOf, USES, type Wording } from '../../../align/wordings/table.js';
 import { abbreviates, lengthOf, phraseKey } from '../../../text/compare.js';
 import { shareWithin } from '../../../text/relation.js';
@@ -42,6 +42,14 @@ const tables: Group = {
   features: {
     wordingPrecision: raises(ofWording('wording', precisionOf)),
     wordingUsage: raises(ofWording('wording', usageOf)),
+    usageOverChance: raises((candidate, context) => {
+      const { wording, listings } = candidate;
+      if (!wording) return undefined;
+      const fold = context.foldFor(wording);
+      const share = (countOf(listings, LISTINGS.listed, fold) + 0.5) / (context.lexicon.data.pairs * (1 - 1 / FOLDS));
+      const [agreed, found] = [countOf(wording.tally, USES.agreed, fold), countOf(wording.tally, USES.found, fold)];
+      return Math.log((agreed + 0.5) / (found * share + 0.5));
+    }),
     wordingOverChance: raises(ofWording('wording', overChance)),
     wordingRedundancy: lowers(
       ofWording('wording', (wording, fold, { slot }) => redundancyOf(wording, slot.spelledShare, fold)),
@@ -81,6 +89,8 @@ const aligned =
 /** The network knows a slot well from about e⁶ = 400 stated values. */
 const WELL_KNOWN = 6;
 
+const trustIn = ({ data }: Slot): number => Math.min(1, Math.log(data.matched + 1) / WELL_KNOWN);
+
 const network: Group = {
   inFavour: 'the network aligns these words with the slot',
   against: 'the network does not align these words with the slot',
@@ -89,18 +99,19 @@ const network: Group = {
     networkPeak: raises(aligned((candidate, { alignment }) => alignment.peak(candidate, candidate.slot.index))),
     networkMargin: raises(
       aligned((candidate, { alignment }) => {
-        const { index, data } = candidate.slot;
-        const margin = alignment.mean(candidate, index) - alignment.elsewhere(candidate, index);
-        return margin * Math.min(1, Math.log(data.matched + 1) / WELL_KNOWN);
+        const { slot } = candidate;
+        const others = alignment.meanAmong(candidate, (other) => other !== slot.index);
+        return (alignment.mean(candidate, slot.index) - others) * trustIn(slot);
       }),
     ),
-    networkGoesOn: lowers(
-      aligned(({ from, to, slot }, { alignment, pair }) =>
-        Math.max(
-          from && alignment.probabilityAt(from - 1, slot.index),
-          to < pair.words.length ? alignment.probabilityAt(to, slot.index) : 0,
-        ),
-      ),
+    // It is low too if the slot's span goes on past these words.
+    networkWhole: raises(
+      aligned((candidate, { alignment, pair }) => {
+        const { from, to, slot } = candidate;
+        const before = from && alignment.probabilityAt(from - 1, slot.index);
+        const after = to < pair.words.length ? alignment.probabilityAt(to, slot.index) : 0;
+        return alignment.mean(candidate, slot.index) * (1 - Math.max(before, after));
+      }),
     ),
   },
 };
@@ -133,6 +144,8 @@ const familiarity: Group = {
     valueExpected: raises(({ listings, slot }, { pair }) =>
       countOf(listings, LISTINGS.listed, pair.fold) ? 1 : slot.novelty,
     ),
+    slotNovelty: either(({ slot }) => slot.novelty),
+    lengthIsUnusual: lowers(({ slot, value }) => slot.spreadsFromUsualLength(value.text)),
     valueWords: raises(({ slot, value }) => slot.shareOfValueWords(value.words)),
     formShare: raises((candidate, context) => {
       const { value, slot } = candidate;
@@ -156,6 +169,11 @@ export const otherSlots: Group = {
   inFavour: 'no other slot has a better claim to the words',
   against: "the words may be another slot's",
   features: {
+    networkRival: lowers((candidate, { alignment }) => {
+      const { slot } = candidate;
+      if (!alignment.hasMarginals) return undefined;
+      return alignment.meanAmong(candidate, (other) => slot.competesWith(other)) * trustIn(slot);
+    }),
     // How surely the words are the value of another of the table's slots.
     claimed: lowers(({ from, to, slot }, { claimsAt }) => {
       let most = 0;
@@ -176,13 +194,10 @@ const fit: Group = {
   against: 'tables like this one seldom have the slot',
   features: {
     slotFit: raises(({ slot }, context) => (context.items.has(slot) ? undefined : context.fitOf(slot))),
-    slotShare: raises(({ slot }, { items, lexicon }) =>
-      items.has(slot) ? undefined : slot.data.pairs / lexicon.data.pairs,
+    // A slot that few tables of any kind have is not out of place in this one.
+    slotFitOverShare: raises(({ slot }, context) =>
+      context.items.has(slot) ? undefined : Math.log(context.fitOf(slot) / context.lexicon.shareOf(slot)),
     ),
-    slotInCategory: raises(({ slot }, { pair: { category }, items, lexicon }) => {
-      const pairs = category === undefined || items.has(slot) ? undefined : lexicon.categorySizes.get(category);
-      return pairs && slot.categories.of(category as string) / pairs;
-    }),
   },
 };
 

@@ -70,6 +70,23 @@ const competitors: Group = {
   },
 };
 
+/** Bounds the work for a long text. */
+const MAX_PLACES = 16;
+
+const company: Group = {
+  inFavour: 'few words of the text foretell the value',
+  against: "many words foretell the value, as those of one seller's template do",
+  features: {
+    paraphraseCount: lowers(({ mention }) => {
+      if (mention[0]?.wording?.source !== 'paraphrase') return 0;
+      const isApart = ({ from, to }: Candidate, rank: number): boolean =>
+        !mention.slice(0, rank).some((other) => overlaps(other, { from: from - 2, to: to + 2 }));
+      const apart = mention.slice(0, MAX_PLACES).filter(isApart);
+      return new Set(apart.flatMap(({ wording }) => (wording?.source === 'paraphrase' ? wording : []))).size;
+    }),
+  },
+};
+
 const prominence: Group = {
   ...position,
   features: { inTitle: raises(({ mention }, { pair }) => mention.some(({ from }) => pair.words[from].line === 0)) },
@@ -177,4 +194,4 @@ const kindOfSlot: Group = {
   },
 };
 
-export const QUESTION_GROUPS = [rivals, competitors, prominence, tableValue, kindOfSlot];
+export const QUESTION_GROUPS = [rivals, competitors, company, prominence, tableValue, kindOfSlot];

@@ -129,21 +129,10 @@ const edges: Group = {
     endsClause: raises(({ to }, { pair: { words } }) =>
       words[to]?.line !== words[to - 1].line ? 2 : words[to].clause !== words[to - 1].clause,
     ),
-    // The words of a name are about as rare as one another.
-    nextRarity: either(({ to }, context) => {
-      if (symbolAfter(context.pair, to - 1)) return undefined;
-      return context.pair.words[to].term.isStopword ? 0 : context.rarityAt(to);
-    }),
-    lastRarity: either(({ to }, context) => context.rarityAt(to - 1)),
     rarity: either(({ from, to }, context) => {
       let most = 0;
       for (let at = from; at < to; at++) most = Math.max(most, context.rarityAt(at));
       return most;
-    }),
-    length: either(({ from, to }, { pair }) => {
-      let count = 1;
-      for (let at = from + 1; at < to; at++) if (!pair.words[at].glued && !joinsCode(pair, at)) count++;
-      return Math.min(8, count);
     }),
   },
 };
