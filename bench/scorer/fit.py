@@ -34,7 +34,7 @@ TREES = {
 DOUBT_TREES = 36
 DOUBTS = """
     fromHedge fromNegation fromWeakHedge isPiece amountIsUnusual claimed overOtherSlots overRivals support networkMargin
-    formShare kind networkRival paraphraseCount
+    formShare kind networkRival paraphraseCount numbersDiffer
 """.split()
 DOUBT_PARAMETERS = {
     "extra_trees": False,
@@ -65,7 +65,7 @@ FEATURES = {
         wordingRedundancy valueWords frameOpposed wordingOverChance slotListShare networkMargin numbersDiffer
         matchCoverage slotSpelled supportShare isPiece amountIsUnusual supportInSameWords fromNegation overLonger
         networkWhole slotFitOverShare lengthIsUnusual endsClause slotNovelty slotNamed usageOverChance networkRival
-        paraphraseCount
+        paraphraseCount itemSpelled
     """.split(),
 }
 # Real labels count most: an edit is easier than a real fault, and there are as many as we care to make.
@@ -79,7 +79,7 @@ ORIGIN_WEIGHTS = {
     "appended": 0.2,
     "renamed": 0.5,
     "misread": 0.6,
-    "borrowed": 1,
+    "borrowed": 0.5,
 }
 # Real crawls are what users bring. The other corpora are easier, and count for less.
 EASY_WEIGHTS = {"candidate": 0.6, "stated": 1, "change": 0.4}

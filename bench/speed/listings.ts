@@ -1,6 +1,6 @@
 // npm run bench:listings -- EVAL_FOLDER [--against CHECKOUT] [--crawls rentals,flipkart]
 // Times `l2ga train` and `l2ga clean` on each real crawl, start-up included. Run nothing else meanwhile.
-import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { markdownTable } from '../table.js';
@@ -20,7 +20,8 @@ if (!positionals[0]) throw new Error('Give the folder that has listings/: npm ru
 const folder = join(positionals[0], 'listings');
 const crawls =
   values.crawls?.split(',') ?? readdirSync(folder).filter((name) => existsSync(join(folder, name, 'pairs.jsonl')));
-const programs = ['.', ...(values.against ? [values.against] : [])].map((each) => join(each, 'dist/cli/main.js'));
+const checkouts = ['.', ...(values.against ? [values.against] : [])];
+const programs = checkouts.map((each) => join(each, 'dist/cli/main.js'));
 mkdirSync(values.out, { recursive: true });
 
 const rows: (string | number)[][] = [];
@@ -49,3 +50,10 @@ for (const crawl of crawls) {
   console.error(rows.at(-1)?.join('; '));
 }
 console.log(markdownTable(['crawl', 'characters in a text', 'pairs a second', 'seconds to train', 'MB'], rows));
+
+const linesIn = (folder: string): number =>
+  readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith('.ts'))
+    .reduce((sum, name) => sum + readFileSync(join(folder, name), 'utf8').split('\n').length - 1, 0);
+const lines = checkouts.map((each) => linesIn(join(each, 'src/align')) + linesIn(join(each, 'src/clean')));
+console.log(`\nLines in src/align and src/clean: ${lines.join(' against ')}`);

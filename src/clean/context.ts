@@ -17,7 +17,7 @@ export class PairContext {
   readonly names: Map<Slot, NameMatch[]>;
   /** By word: the fullest name of a slot that it is a part of. */
   readonly nameAt: (NameMatch | undefined)[];
-  /** By word: the items whose value it helps to spell. */
+  /** By word: the items whose value it helps to spell, unless L2GA takes the words for a competing slot's. */
   readonly claimsAt: ({ item: ParsedItem; match: Match }[] | undefined)[];
   /** The table's slots, in the lexicon's order, so that the order of the items changes no sum. */
   private readonly listed: Slot[];
@@ -47,10 +47,14 @@ export class PairContext {
       }
     }
     this.claimsAt = new Array<undefined>(pair.words.length);
-    for (const item of pair.items)
-      for (const match of item.matches)
-        for (let at = match.from; at < match.to && match.coverage >= MOST_OF_VALUE; at++)
-          (this.claimsAt[at] ??= []).push({ item, match });
+    for (const item of pair.items) {
+      const slot = lexicon.slotOf(item);
+      for (const match of item.matches) {
+        const isAnothers = alignment.meanAmong(match, (other) => slot.competesWith(other)) > 0.5;
+        if (match.coverage < MOST_OF_VALUE || isAnothers) continue;
+        for (let at = match.from; at < match.to; at++) (this.claimsAt[at] ??= []).push({ item, match });
+      }
+    }
   }
 
   itemsOf(slot: Slot): readonly ParsedItem[] {

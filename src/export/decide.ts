@@ -2,6 +2,7 @@
 import { applyRulesOf, reachesThreshold } from '../clean/refine.js';
 import type { CleanedPair, Finding, NoiseVerdict, Thresholds } from '../pair/finding.js';
 import { isAccepted, isFound, isReviewed, REASONS } from '../pair/finding-status.js';
+import { mrOf } from '../pair/mr.js';
 import type { ExportOptions } from './options.js';
 
 /** To a generator, a wrong MR that is left costs as much as a right one that is spoiled. */
@@ -25,5 +26,26 @@ export function decidedFindings(cleaned: CleanedPair, { policy, minConfidence }:
     if (hidesRules || hasOtherCause) return applied;
     return rules.mayApply[verdict as NoiseVerdict] && reachesThreshold(finding, rules);
   };
-  return cleaned.findings.map((finding) => ({ ...finding, applied: isApplied(finding) }));
+  const { act, items } = mrOf(cleaned);
+  // What an act or a triple leaves unstated is judged when it is cleaned, by rules of its own.
+  const isTable = act === undefined && items[0]?.subject === undefined;
+  return cleaned.findings.map((finding) => {
+    if (isApplied(finding)) return { ...finding, applied: true };
+    const drop = isTable ? dropImpliedBy(finding) : undefined;
+    return drop && isApplied(drop) ? { ...drop, applied: true } : { ...finding, applied: false };
+  });
+}
+
+/** A contradiction is found only if it is likelier than that the item is stated. So a doubtful one says that the item is not. */
+function dropImpliedBy(finding: Finding): Finding | undefined {
+  const { verdict, confidence, reason } = finding;
+  if (verdict !== 'contradicted' || reason || confidence >= EVEN_ODDS.contradicted) return undefined;
+  return {
+    ...finding,
+    verdict: 'unmentioned',
+    textValue: null,
+    evidence: [],
+    confidence: 1 - confidence,
+    applied: false,
+  };
 }

@@ -171,10 +171,10 @@ export class Hedges {
     }
   }
 
-  /** True for a number that no code, pack or alternative goes on from. It uses up the `up to` or `more than` before it. */
+  /** True for a number, but an ordinal, that no code, pack or alternative goes on from. It uses up the `up to` or `more than` before it. */
   private endsAmount(at: number): boolean {
     const [{ term, end }, next] = [this.tokens[at], this.tokens[at + 1]];
-    if (term.kind !== 'number' || !next || next.start === end) return false;
+    if (term.kind !== 'number' || term.unit?.name === 'th' || !next || next.start === end) return false;
     return next.term.kind !== 'symbol' && next.term.key !== 'x' && !this.known.alternatives.has(next.term.key);
   }
 

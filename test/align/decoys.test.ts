@@ -22,7 +22,7 @@ describe('decoys', () => {
     const parser = new Parser();
     const extra = [boxed('Oddny flask in red, with a black box'), boxed('Oddny flask with a black box')];
     const pairs = [...extra, ...products].map((pair) => parser.parse(pair));
-    const lexicon = learnLexicon(pairs);
+    const { lexicon } = learnLexicon(pairs);
     const random = seededRandom(2);
     const shown = (index: number, share: number) =>
       withDecoys(lexicon.match(pairs[index]), lexicon, share, random)

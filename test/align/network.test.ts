@@ -100,7 +100,7 @@ describe('a very large pair', () => {
   const text = mr.map(({ value }) => `This one weighs ${value} ${'and so on '.repeat(12)}.`).join('\n');
   const parser = new Parser();
   const pair = parser.parse({ text, mr });
-  const lexicon = learnLexicon([pair]);
+  const { lexicon } = learnLexicon([pair]);
 
   it('shows each passage a part of the table, with the items that it spells', () => {
     const passages = passagesOf(pair);

@@ -8,7 +8,7 @@ import { exactLabels } from '../../src/align/pseudo-labels.js';
 function labelsOf(text, table, distant = false) {
   const parser = new Parser();
   const pair = parser.parse({ text, mr: Object.entries<string>(table).map(([slot, value]) => ({ slot, value })) });
-  const { slots } = learnLexicon([pair]);
+  const { slots } = learnLexicon([pair]).lexicon;
   const { allowed, isUnknown } = exactLabels(pair, distant);
   return allowed.map(([slot], t) => (isUnknown[t] ? '?' : (slots[slot]?.data.name ?? '-'))).join(' ');
 }

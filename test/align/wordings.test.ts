@@ -14,7 +14,7 @@ const pairOf = (text, table = {}) => ({ text, mr: Object.entries(table).map(([sl
 const many = (count, make) => Array.from({ length: count }, (_, i) => make(i));
 
 function learned(corpus) {
-  const lexicon = learnLexicon(corpus.map((pair) => parser.parse(pair)));
+  const { lexicon } = learnLexicon(corpus.map((pair) => parser.parse(pair)));
   const candidates = (pair, slot) => {
     const parsed = lexicon.match(parser.parse(pair));
     const all = candidatesOf(new PairContext(parsed, new Alignment(parsed), lexicon));

@@ -93,6 +93,18 @@ describe('a corpus', () => {
     });
   });
 
+  it.each([
+    [0.3, {}, ''],
+    [0.5, {}, 'Colour[blue]'],
+    [0.3, { policy: 'catalog' }, 'Colour[red]'],
+    [0.3, { minConfidence: 0.9 }, 'Colour[red]'],
+  ])('takes a contradiction at %s under %j for an item that is not stated', (confidence, options, expected) => {
+    const cleaned = cleanedWith(pair('a', 'A bluish lamp', { Colour: 'red' }), [
+      ['Colour', 'blue', { applied: false, confidence }],
+    ]);
+    expect(linearise(exampleOf({ ...cleaned, schemaVersion: 2 }, { ...DEFAULTS, ...options }).mr)).toBe(expected);
+  });
+
   it('lets an answer in review outrank a threshold of its own', () => {
     const cleaned = cleanedWith(pair('a', 'A tall blue lamp', { Colour: 'red' }), [
       ['Colour', 'blue', { applied: false, confidence: 0.99, reason: 'rejected in review' }],

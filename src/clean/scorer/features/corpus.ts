@@ -175,13 +175,15 @@ export const otherSlots: Group = {
       return alignment.meanAmong(candidate, (other) => slot.competesWith(other)) * trustIn(slot);
     }),
     // How surely the words are the value of another of the table's slots.
-    claimed: lowers(({ from, to, slot }, { claimsAt }) => {
+    claimed: lowers(({ from, to, slot }, { claimsAt, items }) => {
       let most = 0;
       for (let at = from; at < to; at++) {
         for (const { item, match } of claimsAt[at] ?? []) {
-          if (item.name.key === slot.data.key) continue;
+          const isShared = slot.data.sharesWordsWith.includes(item.slot);
+          // A table that has both twins should have the value in both.
+          if (item.name.key === slot.data.key || (isShared && items.has(slot))) continue;
           const fit = match.fit !== 'exact' ? 'loose' : lengthOf(match) > to - from ? 'longer' : 'exact';
-          most = Math.max(most, CLAIMS[slot.data.sharesWordsWith.includes(item.slot) ? 'shared' : fit]);
+          most = Math.max(most, CLAIMS[isShared ? 'shared' : fit]);
         }
       }
       return most;

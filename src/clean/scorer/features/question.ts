@@ -4,6 +4,7 @@ import { LISTINGS } from '../../../align/slots/slot.js';
 import { countOf, shareOf } from '../../../align/tally.js';
 import { lengthOf, overlaps } from '../../../text/compare.js';
 import { numbersDiffer, shareWithin } from '../../../text/relation.js';
+import type { Token } from '../../../text/tokens.js';
 import type { Candidate } from '../../candidate-set.js';
 import type { Mention, Question } from '../../questions.js';
 import {
@@ -59,10 +60,11 @@ const competitors: Group = {
         (other, { slot }) => other.slot !== slot && !slot.data.sharesWordsWith.includes(other.slot.index),
       ),
     ),
-    isListedElsewhere: lowers(({ mention: [own], slot }, { pair }) =>
+    isListedElsewhere: lowers(({ mention: [own], slot, kind }, { pair }) =>
       pair.items.some(
         (item) =>
           item.slot !== slot.index &&
+          (kind === 'add' || !slot.data.sharesWordsWith.includes(item.slot)) &&
           item.value.truth === undefined &&
           valuesIn(item).some(({ key }) => key === own?.value.key),
       ),
@@ -127,6 +129,16 @@ function wordsFound(item: ParsedItem, { slot, context }: Question): number {
   return most;
 }
 
+/** True if the text has the start of the item's value, and then another number: `Drive 600` for `Drive 450`. */
+function goesOnWithOtherNumber({ item, support: [best], context: { pair } }: Question): boolean {
+  if (!item || !best || best.match?.coverage === 1) return false;
+  const next = pair.words[best.to] as Token | undefined;
+  if (next?.term.kind !== 'number' || next.term.unit || next.clause !== pair.words[best.to - 1].clause) return false;
+  return numbersDiffer(item.value.words, pair.words.slice(best.from, best.to + 1));
+}
+
+const otherNumbers = ofBoth((item, { value }) => numbersDiffer(item.value.words, value.words));
+
 const FITS = { partial: 1, loose: 2, exact: 3 };
 
 const tableValue: Group = {
@@ -175,7 +187,9 @@ const tableValue: Group = {
         ),
       ),
     ),
-    numbersDiffer: doubtsItem(ofBoth((item, { value }) => numbersDiffer(item.value.words, value.words))),
+    numbersDiffer: doubtsItem(
+      (question, context) => goesOnWithOtherNumber(question) || otherNumbers(question, context),
+    ),
   },
 };
 
