@@ -141,7 +141,7 @@ function otherValue(item: ParsedItem, pair: ParsedPair, lexicon: Lexicon, random
   return value && { slot: item.raw.slot, value: value.text };
 }
 
-/** The text with the item's one quantity turned into a pack, one of three dimensions, or an amount that the slot never has. */
+/** The text with the item's one quantity turned into a pack, one of three dimensions, or an amount or a unit that the slot never has. */
 function misread(
   { matches, raw }: ParsedItem,
   { text, words }: ParsedPair,
@@ -154,7 +154,8 @@ function misread(
   const times = (factor: number): string => surface.replace(/^[\d.,]+/, `${Number((amount * factor).toPrecision(2))}`);
   const saying = (said: string): string => text.slice(0, start) + said + text.slice(end);
   if (random() < 0.4) {
-    const far = times(pick([1 / 16, 1 / 40, 30], random));
+    const otherKind = `${amount} ${unit.base === 'm' ? 'g' : 'mm'}`;
+    const far = random() < 0.3 ? otherKind : times(pick([1 / 16, 1 / 40, 30], random));
     return { text: saying(far), value: far, grade: 'wrong' };
   }
   if (unit.base === 'm') {

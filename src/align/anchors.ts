@@ -2,7 +2,7 @@
 import { lengthOf, overlaps, type Range } from '../text/compare.js';
 import { groupsBy } from '../util/frequencies.js';
 import type { Lexicon } from './lexicon.js';
-import { agrees, type Claim, MOST_OF_VALUE, settle } from './matching.js';
+import { agrees, type Claim, isSpelled, MOST_OF_VALUE, settle } from './matching.js';
 import type { ParsedItem, ParsedPair } from './parse.js';
 import { LISTINGS, type Slot } from './slots/slot.js';
 import { countOf, shareOf } from './tally.js';
@@ -34,7 +34,7 @@ export function anchorsOf(pair: ParsedPair, lexicon: Lexicon): Anchor[] {
     (wording) => listed.has(wording.slot) || precisionOf(wording) >= ALLOWED_AT,
   );
   const hitsOf = groupsBy(hits, ({ wording }) => wording.slot);
-  const rivalOf = rivalFinder(pair, lexicon);
+  const rivalOf = rivalFinder(pair, hits, lexicon);
   const claims = pair.items
     .flatMap((item) => claimsOf(item, hitsOf.get(item.slot) ?? [], pair, lexicon))
     .map((claim) => ({ ...claim, slot: rivalOf(claim) ?? claim.slot }));
@@ -54,17 +54,25 @@ export function anchorsOf(pair: ParsedPair, lexicon: Lexicon): Anchor[] {
   ];
 }
 
-/** Finds the slot that a word belongs to, where two slots use it and the text names only the other: the `low` of `low price`. */
-function rivalFinder(pair: ParsedPair, lexicon: Lexicon): (claim: Claim) => number | undefined {
+/**
+ * Finds the slot that a word belongs to, where the wordings of two slots have it, and the text names only the other and
+ * gives it no value elsewhere: the `low` of `low price` is no rating.
+ */
+function rivalFinder(pair: ParsedPair, hits: readonly Hit[], lexicon: Lexicon): (claim: Claim) => number | undefined {
   const names = lexicon.namesIn(pair);
-  const isNamed = (range: Range, slot: number): boolean =>
-    names.get(lexicon.slots[slot])?.some((name) => standsBeside(name, range, pair)) ?? false;
+  const isNamed = (range: Range, slot: Slot): boolean =>
+    !slot.isYesOrNo && (names.get(slot)?.some((name) => standsBeside(name, range, pair)) ?? false);
+  const isSpelledApart = (range: Range, slot: number): boolean =>
+    pair.items.some(
+      (item) => item.slot === slot && isSpelled(item) && !item.matches.some((each) => overlaps(each, range)),
+    );
+  const named = hits.filter(({ filler, wording }) => !filler && names.has(lexicon.slots[wording.slot]));
   return (claim) => {
-    if (lengthOf(claim) > 1 || isNamed(claim, claim.slot)) return undefined;
-    const { term } = pair.words[claim.from];
-    for (const other of term.kind === 'word' ? lexicon.wordings.slotsWith(term.stem) : [])
-      if (lexicon.slots[claim.slot].competesWith(other) && isNamed(claim, other)) return other;
-    return undefined;
+    const own = lexicon.slots[claim.slot];
+    if (lengthOf(claim) > 1 || pair.words[claim.from].term.kind !== 'word' || isNamed(claim, own)) return undefined;
+    const isRival = (slot: number): boolean =>
+      own.competesWith(slot) && isNamed(claim, lexicon.slots[slot]) && !isSpelledApart(claim, slot);
+    return named.find((hit) => overlaps(hit, claim) && isRival(hit.wording.slot))?.wording.slot;
   };
 }
 

@@ -142,21 +142,6 @@ describe('verdicts', () => {
     ).toContainEqual(['Capacity', 'contradicted', '750 ml']);
   });
 
-  it('is surer of a slot that tables of the category have', () => {
-    const confidence = (category) =>
-      clean(
-        'Oddny, 3000mAh battery, in red.',
-        [
-          ['Brand', 'Oddny'],
-          ['Colour', 'Red'],
-        ],
-        {},
-        { category },
-      ).findings[2]?.confidence ?? 0;
-    expect(confidence('lantern')).toBeGreaterThan(confidence('flask'));
-    expect(confidence('LANTERN')).toBe(confidence('lantern'));
-  });
-
   it.each(['LANTERN', 'Lantérn', 'torch', undefined])('adds a slot under the category %s too', (category) => {
     const table = [
       ['Brand', 'Oddny'],

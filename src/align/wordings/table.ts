@@ -89,9 +89,8 @@ export const TAKES_THE_PLACE = 0.35;
 /** A trie of wordings, by their words. */
 export class WordingTable {
   private readonly root = newNode();
-  private slotsByStem: Map<string, Set<number>> | undefined;
 
-  constructor(private readonly wordings: readonly Wording[]) {
+  constructor(wordings: Iterable<Wording>) {
     for (const wording of wordings) {
       let node = this.root;
       for (const word of wording.words) {
@@ -100,16 +99,6 @@ export class WordingTable {
       }
       node.wordings.push(wording);
     }
-  }
-
-  /** The slots that have the stem in a wording with no blank. */
-  slotsWith(stem: string): Iterable<number> {
-    if (!this.slotsByStem) {
-      this.slotsByStem = new Map();
-      for (const { words, slot } of this.wordings.filter(({ words }) => !words.some(isBlank)))
-        for (const word of words) entryOf(this.slotsByStem, word, () => new Set<number>()).add(slot);
-    }
-    return this.slotsByStem.get(stem) ?? [];
   }
 
   /** The wordings in a text that `wants`. Words that are only a part of a longer wording of their slot are left out. */
