@@ -22,6 +22,8 @@ const LEAST_PRECISION = 0.08;
 
 /** Of a paraphrase. */
 const LEAST_LIFT = 4;
+/** A smaller difference in precision does not tell which of two slots the words state. */
+const CLEARLY_BETTER = 0.2;
 
 const saysNoMore = (value: Value, words: readonly Token[], { optionalWords }: Slot): boolean =>
   shareWithin(
@@ -99,7 +101,7 @@ export function learnWordings(pairs: readonly ParsedPair[], slots: Slot[], listi
 
 /** True if the same words foretell a competing slot better: `Touring` is an estate car, and only often a certain model. */
 const isBetter = (other: Wording, wording: Wording, slot: Slot): boolean =>
-  slot.competesWith(other.slot) && 1 - precisionOf(other) < (1 - precisionOf(wording)) / 2;
+  slot.competesWith(other.slot) && precisionOf(other) > precisionOf(wording) + CLEARLY_BETTER;
 
 /** A text counts once for each wording and value. */
 function count(pair: ParsedPair, hits: readonly Hit[], slots: readonly Slot[]): void {
