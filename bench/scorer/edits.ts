@@ -109,7 +109,12 @@ export function editsOf(labelled: Labelled, parsed: ParsedPair, lexicon: Lexicon
 }
 
 /** Values of the item's slot that the text has only in the words of a competing slot: the `low` of `low price`. */
-function loansFor(item: ParsedItem, stated: ParsedItem[], pair: ParsedPair, { slots }: Lexicon) {
+function loansFor(
+  item: ParsedItem,
+  stated: ParsedItem[],
+  pair: ParsedPair,
+  { slots }: Lexicon,
+): { item: ParsedItem; lender: ParsedItem; value: string }[] {
   const slot = slots[item.slot];
   if (mayHoldSeveral(slot.data)) return [];
   return slot.data.values.slice(0, 300).flatMap(([, { spelling: value }]) => {

@@ -171,7 +171,7 @@ export class Hedges {
     }
   }
 
-  /** True for a number, but an ordinal, that no code, pack or alternative goes on from. It uses up the `up to` or `more than` before it. */
+  /** True for an amount that uses up the `up to` or `more than` before it. An ordinal does not, nor the start of a code or a list. */
   private endsAmount(at: number): boolean {
     const [{ term, end }, next] = [this.tokens[at], this.tokens[at + 1]];
     if (term.kind !== 'number' || term.unit?.name === 'th' || !next || next.start === end) return false;

@@ -42,6 +42,7 @@ const tables: Group = {
   features: {
     wordingPrecision: raises(ofWording('wording', precisionOf)),
     wordingUsage: raises(ofWording('wording', usageOf)),
+    // The log of how much commoner the value is in tables whose text has the words than in all.
     usageOverChance: raises((candidate, context) => {
       const { wording, listings } = candidate;
       if (!wording) return undefined;
@@ -116,7 +117,7 @@ const network: Group = {
   },
 };
 
-const paraphrase: Group = {
+export const paraphrase: Group = {
   inFavour: 'the words spell the value',
   against: 'the words only hint at the value',
   features: {

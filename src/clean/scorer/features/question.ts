@@ -17,7 +17,7 @@ import {
   raises,
   type Reader,
 } from '../feature.js';
-import { otherSlots } from './corpus.js';
+import { otherSlots, paraphrase } from './corpus.js';
 import { position } from './text.js';
 
 type Group = FeatureGroup<Question>;
@@ -75,10 +75,10 @@ const competitors: Group = {
 /** Bounds the work for a long text. */
 const MAX_PLACES = 16;
 
-const company: Group = {
-  inFavour: 'few words of the text foretell the value',
-  against: "many words foretell the value, as those of one seller's template do",
+const hints: Group = {
+  ...paraphrase,
   features: {
+    // One paraphrase may state a value. Many in one text are a seller's template, all of whose words go with its tables.
     paraphraseCount: lowers(({ mention }) => {
       if (mention[0]?.wording?.source !== 'paraphrase') return 0;
       const isApart = ({ from, to }: Candidate, rank: number): boolean =>
@@ -208,4 +208,4 @@ const kindOfSlot: Group = {
   },
 };
 
-export const QUESTION_GROUPS = [rivals, competitors, company, prominence, tableValue, kindOfSlot];
+export const QUESTION_GROUPS = [rivals, competitors, hints, prominence, tableValue, kindOfSlot];
