@@ -1,7 +1,7 @@
 import type { Policy, Thresholds, UserRules } from '../pair/finding.js';
 
 /** An overwrite or a drop destroys a value, and an addition does not. They were chosen on the benchmark's crawls. */
-export const DEFAULT_THRESHOLDS: Thresholds = { contradicted: 0.9, missing: 0.8, unmentioned: 0.88 };
+export const DEFAULT_THRESHOLDS: Thresholds = { contradicted: 0.95, missing: 0.8, unmentioned: 0.89 };
 
 /** What the user already knows of one slot. */
 export interface SlotFacts {
