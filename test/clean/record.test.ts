@@ -6,7 +6,7 @@ import type { Pair } from '../../src/pair/pair.js';
 
 const LAMP = { id: '1', text: 'red red red red', mr: [{ slot: 'Colour', value: 'blue' }] };
 const CHANGE: RawFinding = {
-  ...{ slot: 'Colour', item: 0, verdict: 'contradicted', textValue: 'red', confidence: 0.91234567 },
+  ...{ slot: 'Colour', item: 0, verdict: 'contradicted', textValue: 'red', confidence: 0.97234567 },
   places: [0, 1, 2, 3].map((from) => ({ from, to: from + 1 })),
 };
 
@@ -24,7 +24,7 @@ it("a record has the pair's own fields, and no others of the input", () => {
 
 it('a finding has a rounded confidence, and three places of evidence at most', () => {
   const evidence = [0, 4, 8].map((start) => ({ start, end: start + 3, text: 'red' }));
-  expect(recorded(LAMP).findings).toMatchObject([{ confidence: 0.91235, applied: true, evidence }]);
+  expect(recorded(LAMP).findings).toMatchObject([{ confidence: 0.97235, applied: true, evidence }]);
 });
 
 it("a variant's own option is neither changed nor added to, and its other slots are", () => {
