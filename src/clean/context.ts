@@ -50,8 +50,8 @@ export class PairContext {
     for (const item of pair.items) {
       const slot = lexicon.slotOf(item);
       for (const match of item.matches) {
-        const isAnothers = alignment.meanAmong(match, (other) => slot.competesWith(other)) > 0.5;
-        if (match.coverage < MOST_OF_VALUE || isAnothers) continue;
+        if (match.coverage < MOST_OF_VALUE) continue;
+        if (alignment.meanAmong(match, (other) => slot.competesWith(other)) > 0.5) continue;
         for (let at = match.from; at < match.to; at++) (this.claimsAt[at] ??= []).push({ item, match });
       }
     }

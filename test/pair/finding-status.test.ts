@@ -23,7 +23,7 @@ test.each([
   ['supported', 0.99, {}, undefined, false, false],
   ['unchecked', 0.99, {}, undefined, false, false],
   ['contradicted', 0.95, {}, 'applied', true, true],
-  ['contradicted', 0.89, {}, 'open', false, false],
+  ['contradicted', 0.94, {}, 'open', false, false],
   ['missing', 0.8, {}, 'applied', true, true],
   ['missing', 0.79, {}, 'open', false, false],
   ['contradicted', 0.95, { thresholds: { contradicted: 0.99 } }, 'open', false, false],
