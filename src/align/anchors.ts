@@ -1,9 +1,10 @@
 // The places that the network learns from: where a text most likely states its own table's values. They decide no finding.
-import { lengthOf, overlaps, type Range } from '../text/compare.js';
+import { contains, lengthOf, overlaps, type Range } from '../text/compare.js';
 import { groupsBy } from '../util/frequencies.js';
 import type { Lexicon } from './lexicon.js';
 import { agrees, type Claim, isSpelled, MOST_OF_VALUE, settle } from './matching.js';
 import type { ParsedItem, ParsedPair } from './parse.js';
+import type { NameMatch } from './slots/names.js';
 import { LISTINGS, type Slot } from './slots/slot.js';
 import { countOf, shareOf } from './tally.js';
 import { fillersIn } from './wordings/blanks.js';
@@ -34,20 +35,21 @@ export function anchorsOf(pair: ParsedPair, lexicon: Lexicon): Anchor[] {
     (wording) => listed.has(wording.slot) || precisionOf(wording) >= ALLOWED_AT,
   );
   const hitsOf = groupsBy(hits, ({ wording }) => wording.slot);
-  const rivalOf = rivalFinder(pair, hits, lexicon);
-  const claims = pair.items
-    .flatMap((item) => claimsOf(item, hitsOf.get(item.slot) ?? [], pair, lexicon))
-    .map((claim) => ({ ...claim, slot: rivalOf(claim) ?? claim.slot }));
+  const names = lexicon.namesIn(pair);
+  const toOwner = ownerFinder(pair, hits, names, lexicon);
+  const claims = pair.items.flatMap((item) => claimsOf(item, hitsOf.get(item.slot) ?? [], pair, lexicon)).map(toOwner);
   const settled = new Set(settle(claims, pair.words.length));
-  // A maker's name inside a model's name loses its words, but its slot is stated all the same.
-  const isShared = ({ slot, from, to }: Anchor): boolean =>
+  // A maker's name inside a model's name loses its words, but its slot is stated all the same. So is a size inside
+  // another slot's `64GB RAM`, which has the size's own name too.
+  const isShared = (claim: Anchor, slot = lexicon.slots[claim.slot]): boolean =>
     [...settled].some(
-      (other) => overlaps(other, { from, to }) && lexicon.slots[slot].data.sharesWordsWith.includes(other.slot),
+      (other) =>
+        overlaps(other, claim) &&
+        (slot.data.sharesWordsWith.includes(other.slot) || names.get(slot)?.some((name) => contains(other, name))),
     );
   const possible = hits
     .filter(({ wording }) => precisionOf(wording) >= ALLOWED_AT && takesThePlace(wording, lexicon.slots[wording.slot]))
-    .map(({ from, to, wording }) => ({ from, to, slot: wording.slot, weight: 0, isFirm: false }))
-    .map((anchor) => ({ ...anchor, slot: rivalOf(anchor) ?? anchor.slot }));
+    .map(({ from, to, wording }) => toOwner({ from, to, slot: wording.slot, weight: 0, isFirm: false }));
   return [
     ...claims.filter((claim) => settled.has(claim) || (claim.isFirm && claim.weight === 1 && isShared(claim))),
     ...possible,
@@ -55,11 +57,15 @@ export function anchorsOf(pair: ParsedPair, lexicon: Lexicon): Anchor[] {
 }
 
 /**
- * Finds the slot that a word belongs to, where the wordings of two slots have it, and the text names only the other and
+ * Moves an anchor to the slot that its word belongs to, where the wordings of two slots have it, and the text names only the other and
  * gives it no value elsewhere: the `low` of `low price` is no rating.
  */
-function rivalFinder(pair: ParsedPair, hits: readonly Hit[], lexicon: Lexicon): (claim: Claim) => number | undefined {
-  const names = lexicon.namesIn(pair);
+function ownerFinder(
+  pair: ParsedPair,
+  hits: readonly Hit[],
+  names: Map<Slot, NameMatch[]>,
+  lexicon: Lexicon,
+): (claim: Anchor) => Anchor {
   const isNamed = (range: Range, slot: Slot): boolean =>
     !slot.isYesOrNo && (names.get(slot)?.some((name) => standsBeside(name, range, pair)) ?? false);
   const isSpelledApart = (range: Range, slot: number): boolean =>
@@ -69,10 +75,11 @@ function rivalFinder(pair: ParsedPair, hits: readonly Hit[], lexicon: Lexicon): 
   const named = hits.filter(({ filler, wording }) => !filler && names.has(lexicon.slots[wording.slot]));
   return (claim) => {
     const own = lexicon.slots[claim.slot];
-    if (lengthOf(claim) > 1 || pair.words[claim.from].term.kind !== 'word' || isNamed(claim, own)) return undefined;
+    if (lengthOf(claim) > 1 || pair.words[claim.from].term.kind !== 'word' || isNamed(claim, own)) return claim;
     const isRival = (slot: number): boolean =>
       own.competesWith(slot) && isNamed(claim, lexicon.slots[slot]) && !isSpelledApart(claim, slot);
-    return named.find((hit) => overlaps(hit, claim) && isRival(hit.wording.slot))?.wording.slot;
+    const rival = named.find((hit) => overlaps(hit, claim) && isRival(hit.wording.slot));
+    return rival ? { ...claim, slot: rival.wording.slot } : claim;
   };
 }
 

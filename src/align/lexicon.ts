@@ -27,6 +27,8 @@ export class Lexicon {
   private readonly slotIndex: Map<string, number>;
   private readonly weights: Map<string, number>;
   private readonly names = new Map<Parser, NameIndex>();
+  /** For a slot: each slot that is seen beside it, and the log of how much likelier it is there, in turn. */
+  private readonly logLifts = new WeakMap<Slot, number[]>();
   private readonly unseen = new LRUCache<string, Slot>({ max: LIMITS.items });
 
   constructor(readonly data: LexiconData) {
@@ -56,6 +58,25 @@ export class Lexicon {
   /** Of the tables, those that have the slot. */
   shareOf({ data }: Slot): number {
     return shareOf(data.pairs, this.data.pairs, 0.5);
+  }
+
+  /** For a slot that the table lacks, the share of tables with its other slots that have that one too. */
+  fitsBeside(items: readonly ParsedItem[]): (slot: Slot) => number {
+    // In the lexicon's order, so that the order of the items changes no sum.
+    const listed = [...new Set(items.map((item) => this.slotOf(item)))].sort((a, b) => a.index - b.index);
+    const logLifts = new Float64Array(this.slots.length);
+    let ifNeverBeside = 0;
+    for (const other of listed) {
+      const { beside, pairs } = other.data;
+      const own = entryOf(this.logLifts, other, () =>
+        beside.flatMap(([slot, both]) => [slot, Math.log1p(both / this.shareOf(this.slots[slot]))]),
+      );
+      for (let i = 0; i < own.length; i += 2) logLifts[own[i]] += own[i + 1];
+      ifNeverBeside -= Math.log1p(pairs);
+    }
+    // Slots come in families, so n of them tell only about as much as √n would if they were independent.
+    const damping = Math.sqrt(listed.length || 1);
+    return (slot) => Math.min(1, this.shareOf(slot) * Math.exp((logLifts[slot.index] + ifNeverBeside) / damping));
   }
 
   /** -1 if training never saw it. */

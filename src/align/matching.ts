@@ -52,11 +52,14 @@ export function agrees(item: ParsedItem, range: Range, value: Value, { words }: 
   if (holds(item, value)) return true;
   if (!isSpelled(item) || value.truth !== undefined) return false;
   const best = item.matches[0].coverage;
-  return (
-    item.matches.some(({ from, to, coverage }) => from === range.from && to === range.to && coverage === best) &&
-    shareWithin(words.slice(range.from, range.to), value.words) === 1 &&
-    (best === 1 || !numbersDiffer(item.value.words, value.words))
+  const isBest = item.matches.some(
+    ({ from, to, coverage }) => from === range.from && to === range.to && coverage === best,
   );
+  if (!isBest || shareWithin(words.slice(range.from, range.to), value.words) < 1) return false;
+  if (best === 1 || shareWithin(value.words, item.value.words) === 1) return true;
+  // `18k yellow gold` has most of `18k rose gold`, and is another of the tables' values.
+  const isFromTables = value.words[0] !== words[range.from];
+  return !isFromTables && !numbersDiffer(item.value.words, value.words);
 }
 
 export interface Claim extends Range {

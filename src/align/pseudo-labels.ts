@@ -17,6 +17,8 @@ export interface PseudoLabels {
   /** For each token, whether it may also be a value that matching has not found, of any slot that is not `closed`. */
   isUnknown: boolean[];
   closed: number[];
+  /** For each slot, the chance that the table would have a value if the text stated one. Too large to keep for each pair. */
+  propensities?: () => number[];
 }
 
 function blank({ tokens }: ParsedPair): PseudoLabels {
@@ -48,10 +50,22 @@ export function fixedLabels(pair: ParsedPair, path: readonly number[]): PseudoLa
   return { ...blank(pair), allowed: path.map((slot) => [slot]) };
 }
 
+/** Every table is some evidence against a slot that it lacks, or unknown words would drift to any such slot. */
+const LEAST_PROPENSITY = 0.05;
+
+/** Tables of watches may never have a brand. That says nothing of their texts, which the network must not learn to ignore. */
+function propensitiesOf({ items }: ParsedPair, lexicon: Lexicon): number[] {
+  const propensities = lexicon.slots.map(lexicon.fitsBeside(items));
+  for (const { slot, value } of items)
+    if (slot >= 0) propensities[slot] = Number(!lexicon.slots[slot].isPlaceholder(value));
+  return propensities.map((each) => Math.max(LEAST_PROPENSITY, each));
+}
+
 /** Ours: values are matched by meaning, the table of wordings counts, and a slot that is stated once is closed. */
-export function informedLabels(pair: ParsedPair, anchors: readonly Anchor[], { slots }: Lexicon): PseudoLabels {
+export function informedLabels(pair: ParsedPair, anchors: readonly Anchor[], lexicon: Lexicon): PseudoLabels {
   const { words, tokens } = pair;
-  const labels = blank(pair);
+  const { slots } = lexicon;
+  const labels = { ...blank(pair), propensities: () => propensitiesOf(pair, lexicon) };
   const firm = anchors.filter(({ isFirm }) => isFirm);
   labels.closed = [...new Set(firm.map(({ slot }) => slot))].filter((slot) => !mayHoldSeveral(slots[slot].data));
   const allow = (token: number, slot: number): void => {

@@ -8,7 +8,7 @@ import type { Slot } from '../align/slots/slot.js';
 import { NO_FOLD } from '../align/tally.js';
 import type { Wording } from '../align/wordings/table.js';
 import type { Match } from '../text/search.js';
-import { entryOf, groupsBy } from '../util/frequencies.js';
+import { groupsBy } from '../util/frequencies.js';
 
 const NONE: readonly never[] = [];
 
@@ -19,11 +19,10 @@ export class PairContext {
   readonly nameAt: (NameMatch | undefined)[];
   /** By word: the items whose value it helps to spell, unless L2GA takes the words for a competing slot's. */
   readonly claimsAt: ({ item: ParsedItem; match: Match }[] | undefined)[];
-  /** The table's slots, in the lexicon's order, so that the order of the items changes no sum. */
-  private readonly listed: Slot[];
+  /** The share of tables like this one that have a slot which this one lacks. */
+  readonly fitOf: (slot: Slot) => number;
   private readonly rarities: (number | undefined)[];
   private stems: Set<number> | undefined;
-  private readonly fits = new Map<Slot, number>();
 
   /** `isRead` says that the pair's own reading is among those that the wordings were counted in. */
   constructor(
@@ -33,7 +32,7 @@ export class PairContext {
     private readonly isRead = false,
   ) {
     this.items = groupsBy(pair.items, (item) => lexicon.slotOf(item));
-    this.listed = [...this.items.keys()].sort((a, b) => a.index - b.index);
+    this.fitOf = lexicon.fitsBeside(pair.items);
     this.rarities = new Array<undefined>(pair.words.length);
     this.names = lexicon.namesIn(pair);
     this.nameAt = new Array<undefined>(pair.words.length);
@@ -76,21 +75,5 @@ export class PairContext {
   /** The fold to leave out of a wording's tally. */
   foldFor({ source }: Wording): number {
     return source === 'quote' && !this.isRead ? NO_FOLD : this.pair.fold;
-  }
-
-  /** The share of tables like this one that have the slot, going by the other slots that this one has. */
-  fitOf(slot: Slot): number {
-    return entryOf(this.fits, slot, () => {
-      const share = this.lexicon.shareOf(slot);
-      let logLift = 0;
-      let others = 0;
-      for (const other of this.listed) {
-        if (other === slot) continue;
-        logLift += Math.log((slot.beside.of(other.index) + share) / (other.data.pairs + 1) / share);
-        others++;
-      }
-      // Slots come in families, so n of them tell only about as much as √n would if they were independent.
-      return Math.min(1, share * Math.exp(logLift / Math.sqrt(others || 1)));
-    });
   }
 }

@@ -57,12 +57,14 @@ export function planOf(settings: TrainSettings, corpus: { tokens: number; slots:
     margin: localModel ? 0.1 : 0,
     dropout: 0.2,
     hiddenItems: ours ? 0.5 : 0,
-    unknownPenalty: ours ? -1.2 : 0,
+    unknownPenalty: ours ? -0.6 : 0,
     unmatchedShare: ours ? 0.3 : 1,
   };
   // A large corpus needs little more reading than a small one; one with many slots needs more.
   const tokensToRead = Math.max(8e5, 4.5e5 * Math.min(2.5, Math.sqrt(corpus.slots / 8)));
-  const passes = settings.epochs ?? Math.min(ours ? 6 : 12, tokensToRead / corpus.tokens);
+  // After three passes it learns a crawl's own gaps by heart. Only a very small corpus needs more, to get enough steps.
+  const mostPasses = ours ? Math.min(6, Math.max(3, 6e4 / corpus.tokens)) : 12;
+  const passes = settings.epochs ?? Math.min(mostPasses, tokensToRead / corpus.tokens);
   const localPasses = localModel ? passes * (ours ? 0.08 : 0.5) : 0;
   const plan: Plan = {
     sizes,

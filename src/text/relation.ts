@@ -7,11 +7,11 @@ import type { Token } from './tokens.js';
 export const isSameValue = (a: readonly Token[], b: readonly Token[]): boolean =>
   a.length === b.length && a.every(({ term }, i) => isSame(term, b[i].term));
 
-/** True if `rough` is `exact` with decimals cut off, as 15 is of 15.6, or a date's year. */
+/** True if `rough` is `exact` with decimals cut off, as 15 is of 15.6 and 15.0 is not, or a date's year. */
 function roundsOff(rough: Term, exact: Term): boolean {
   if (exact.amount === undefined) return mayBeDate(rough, exact);
   if (rough.amount === undefined || (rough.unit && exact.unit && rough.unit !== exact.unit)) return false;
-  return Number.isInteger(rough.amount) && Math.trunc(exact.amount) === rough.amount;
+  return !/[.,]\d/.test(rough.surface) && Math.trunc(exact.amount) === rough.amount;
 }
 
 /** The share of the words of `part` that `whole` has too, if only more exactly. Stopwords do not count. */

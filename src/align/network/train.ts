@@ -120,12 +120,18 @@ export class NetworkTrainer {
   }
 
   private constraint(
-    { allowed, isUnknown, closed }: PseudoLabels,
+    { allowed, isUnknown, closed, propensities }: PseudoLabels,
     first: number,
     labelOf: readonly (number | undefined)[],
   ): Constraint {
     const penalties = new Float32Array(this.network.labels.size + 1);
     const unknown = penalties.map(() => this.hyperparameters.unknownPenalty);
+    // The penalty is the log of the chance that matching misses a stated value. It misses all that the table lacks.
+    const found = 1 - Math.exp(this.hyperparameters.unknownPenalty);
+    propensities?.().forEach((propensity, slot) => {
+      const label = labelOf[slot];
+      if (label !== undefined) unknown[label] = Math.log(1 - found * propensity);
+    });
     for (const slot of closed) unknown[labelOf[slot] ?? 0] = -Infinity;
     return (t, scores) => {
       if (isUnknown[first + t]) penalties.set(unknown);

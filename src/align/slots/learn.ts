@@ -4,6 +4,7 @@ import { overlaps } from '../../text/compare.js';
 import { isSpelled, MOST_OF_VALUE } from '../matching.js';
 import { type ParsedItem, type ParsedPair, type Value, valuesIn } from '../parse.js';
 import { addTo, countOf, emptyTally } from '../tally.js';
+import { usualMarksOf } from './marks.js';
 import { BLANK_SLOT, formOf, LISTINGS, logAmountOf, type SlotData, type ValueData, YES_OR_NO } from './slot.js';
 
 export interface ItemInPair {
@@ -45,6 +46,7 @@ export function describeSlot(listings: readonly ItemInPair[]): SlotData {
     tally,
     values: countValues(listings),
     languages: [...languages],
+    usualMarks: usualMarksOf(listings),
     ...describeForms(listings),
   };
 }
@@ -96,7 +98,10 @@ function describeForms(listings: readonly ItemInPair[]): Pick<SlotData, 'forms' 
 export function relateSlots(pairs: readonly ParsedPair[], slots: SlotData[]): void {
   const [beside, alike, bothSpelled, shared] = [0, 1, 2, 3].map(() => slots.map(() => new Frequencies<number>()));
   const sharesWords = (a: ParsedItem, b: ParsedItem): boolean =>
-    a.matches.some((match) => b.matches.some((other) => other.coverage >= MOST_OF_VALUE && overlaps(match, other)));
+    a.matches.some(
+      (match) =>
+        match.fit !== 'loose' && b.matches.some((other) => other.coverage >= MOST_OF_VALUE && overlaps(match, other)),
+    );
   for (const { items } of pairs) {
     const compared = [...new Map(items.map((item) => [item.slot, item])).values()].filter(
       ({ slot }) => items.length <= WIDE_TABLE || slots[slot].pairs > 1,

@@ -31,7 +31,10 @@ export class NameIndex {
   /** The slots of bare numbers, with their names run together, by the name's first letter. */
   private readonly counted = new Map<string, { slot: Slot; letters: string }[]>();
 
-  constructor(slots: readonly Slot[], parser: Parser) {
+  constructor(
+    slots: readonly Slot[],
+    private readonly parser: Parser,
+  ) {
     this.suffixes = phrasesIn(parser.language.negatingSuffixes);
     const entries = slots.map((slot) => {
       const { words } = parser.name(slot.data.name);
@@ -75,8 +78,9 @@ export class NameIndex {
             coverage += more.share;
             to = at + 1;
           }
-          if (coverage >= LEAST_COVERAGE)
-            keep({ from, to, slot, coverage, isLabel: isLabel(pair, from, to), isNegated: suffix !== undefined });
+          if (coverage < LEAST_COVERAGE) continue;
+          const range = this.withStopwords(slot, { from, to }, pair);
+          keep({ ...range, slot, coverage, isLabel: isLabel(pair, range), isNegated: suffix !== undefined });
         }
       }
       const followsCount = from > 0 && words[from - 1].term.amount !== undefined && !words[from - 1].term.unit;
@@ -86,6 +90,19 @@ export class NameIndex {
           keep({ from, to: from + 1, slot, coverage: ABBREVIATED, isLabel: false, isNegated: false });
     }
     return found;
+  }
+
+  /** Takes in the stopwords at the ends of a name such as `In the box` or `Suitable for`. */
+  private withStopwords({ data }: Slot, { from, to }: Range, { words }: ParsedPair): Range {
+    const name = this.parser.name(data.name).words;
+    const isNext = (at: number, step: number): boolean => {
+      const place = name.findIndex(({ term }) => term.stem === words[at].term.stem);
+      const wanted = place < 0 ? undefined : name[place + step]?.term;
+      return wanted?.isStopword === true && wanted.stem === words[at + step]?.term.stem;
+    };
+    while (isNext(from, -1)) from--;
+    while (isNext(to - 1, 1)) to++;
+    return { from, to };
   }
 
   /** The next words of the clause, for as long as they are new and belong to some name. Stopwords are passed over. */
@@ -106,7 +123,7 @@ export class NameIndex {
   }
 }
 
-function isLabel({ words, tokens }: ParsedPair, from: number, to: number): boolean {
+function isLabel({ words, tokens }: ParsedPair, { from, to }: Range): boolean {
   const { index, line, clause } = words[to - 1];
   if (index + 2 >= tokens.length) return false;
   const { term, end } = tokens[index + 1];

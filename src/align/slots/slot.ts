@@ -52,6 +52,8 @@ export interface SlotData {
   optionalWords: string[];
   /** By a value's key, the values that mean the same. */
   sameValues: [key: string, others: string[]][];
+  /** The kinds of hedge, and the pieces of figures, that are no reason to doubt its values. Older models have none. */
+  usualMarks?: string[];
 }
 
 /** Of a slot that training never saw. */
@@ -139,6 +141,10 @@ export class Slot {
 
   spreadsFromUsualLength(value: string): number {
     return Math.abs(logLengthOf(value) - this.lengths.mean) / this.lengths.spread;
+  }
+
+  isUsual(mark: string): boolean {
+    return this.data.usualMarks?.includes(mark) ?? false;
   }
 
   isPlaceholder({ key }: Value): boolean {

@@ -1,16 +1,16 @@
 // Wordings are drafted from the places where texts state values, in a table's eyes or in a reading's.
 import type { Range } from '../../text/compare.js';
-import { entryOf, Frequencies } from '../../util/frequencies.js';
+import { entryOf, groupsBy } from '../../util/frequencies.js';
 import type { ParsedPair, Value } from '../parse.js';
 import { emptyTally } from '../tally.js';
 import { type Filler, isNumberBlank } from './blanks.js';
 import { START, USES, type Wording } from './table.js';
 
 interface Draft {
-  wording: Wording;
+  wording: Omit<Wording, 'tally'>;
   uses: number;
-  /** The values that the words were seen with. */
-  values: Frequencies<string>;
+  /** The value that the words were seen with, each time. */
+  values?: string[];
 }
 
 const keyOf = ({ slot, value = '', words }: Omit<Wording, 'tally'>): string => `${slot} ${value}\n${words.join('\n')}`;
@@ -20,11 +20,7 @@ export class Drafts {
 
   /** The same words may be drafted for several values of a slot. */
   add(wording: Omit<Wording, 'tally'>): Draft {
-    const draft = entryOf(this.drafts, keyOf(wording), () => ({
-      wording: { ...wording, tally: [] },
-      uses: 0,
-      values: new Frequencies<string>(),
-    }));
+    const draft = entryOf(this.drafts, keyOf(wording), (): Draft => ({ wording, uses: 0 }));
     draft.uses++;
     return draft;
   }
@@ -48,9 +44,9 @@ export class Drafts {
 
   /** Those that `keeps`, with nothing counted yet. */
   finish(keeps: (draft: Draft) => boolean): Wording[] {
-    const wordings = [...this.drafts.values()].filter(keeps).map(({ wording, uses, values }): Wording => {
-      const [usual, count] = values.ranked()[0] ?? [];
-      const value = count >= Math.max(2, uses / 2) ? usual : wording.value;
+    const wordings = [...this.drafts.values()].filter(keeps).map(({ wording, uses, values = [] }): Wording => {
+      const [usual = []] = [...groupsBy(values, (each) => each).values()].sort((a, b) => b.length - a.length);
+      const value = usual.length >= Math.max(2, uses / 2) ? usual[0] : wording.value;
       return { ...wording, value, tally: emptyTally(USES) };
     });
     return [...new Map(wordings.toReversed().map((wording) => [keyOf(wording), wording])).values()];

@@ -31,8 +31,7 @@ const saysNoMore = (value: Value, words: readonly Token[], { optionalWords }: Sl
     words,
   ) === 1;
 
-/** The pairs have been matched. `listings` are their items, by slot. */
-export function learnWordings(pairs: readonly ParsedPair[], slots: Slot[], listings: ItemInPair[][]): Wording[] {
+function draftWordings(pairs: readonly ParsedPair[], slots: Slot[], listings: ItemInPair[][]): Wording[] {
   const drafts = new Drafts();
   const spellings = slots.map(() => new Set<string>());
   const addSpelling = (slot: number, words: readonly Token[], value: string | undefined): void => {
@@ -62,20 +61,25 @@ export function learnWordings(pairs: readonly ParsedPair[], slots: Slot[], listi
       }
       for (const match of best) drafts.addAround(pair, fillers, match, slot, value);
       if (words.length > MAX_VALUE_WORDS || spellings[slot].has(stemsOf(words).join())) continue;
-      const { values } = drafts.add({ words: stemsOf(words), slot, source: 'spelling' });
+      const draft = drafts.add({ words: stemsOf(words), slot, source: 'spelling' });
       // The text's words may stand for the table's spelling, if that says no more than they do.
       const spelling = slots[slot].values.get(value.key)?.spelling;
       if (spelling !== undefined && (best[0].coverage === 1 || saysNoMore(value, words, slots[slot])))
-        values.add(spelling);
+        (draft.values ??= []).push(spelling);
     }
   }
   for (const wording of findParaphrases(pairs, slots, listings)) drafts.add(wording);
   listings.forEach((own, slot) => conversionsOf(own, slot).forEach((wording) => (drafts.add(wording).uses = Infinity)));
 
-  const wordings = drafts.finish(
+  return drafts.finish(
     ({ wording, uses }) =>
       wording.source !== 'blank' || uses >= Math.max(MIN_USES, MIN_SHARE * slots[wording.slot].data.pairs),
   );
+}
+
+/** The pairs have been matched. `listings` are their items, by slot. */
+export function learnWordings(pairs: readonly ParsedPair[], slots: Slot[], listings: ItemInPair[][]): Wording[] {
+  const wordings = draftWordings(pairs, slots, listings);
   const table = new WordingTable(wordings);
   for (const pair of pairs)
     count(

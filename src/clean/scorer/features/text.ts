@@ -1,11 +1,11 @@
 // Features of some words, as a value of a slot: what the text itself shows.
+import { pieceOf } from '../../../align/slots/marks.js';
 import type { NameMatch } from '../../../align/slots/names.js';
 import { cutsWord, lengthOf } from '../../../text/compare.js';
 import { joinsCode, symbolAfter, symbolBefore } from '../../../text/figures.js';
 import { NEGATION_REACH, OUT_OF_REACH } from '../../../text/hedges.js';
 import type { HedgeKind } from '../../../text/languages/language.js';
 import { packAt } from '../../../text/search.js';
-import { joinerOf } from '../../../text/tokens.js';
 import type { Candidate } from '../../candidate-set.js';
 import type { PairContext } from '../../context.js';
 import { either, type FeatureGroup, lowers, raises, type Reader } from '../feature.js';
@@ -64,14 +64,17 @@ const naming: Group = {
 };
 
 /** How many words stand between a negation and the candidate, unless it is too far off or negates something nearer. */
-function afterNegation({ from, to, listings }: Candidate, { pair: { hedges }, nameAt }: PairContext): number {
+function afterNegation({ from, to, listings }: Candidate, { pair, nameAt }: PairContext): number {
+  const { hedges, words } = pair;
   // New words may open with their own negation, as `no green` does. A value that tables have, `No Frost`, is not negated.
   if (!listings && to - from > 1 && !hedges.before('negation', { from: from + 1, to })) return 0;
   const distance = hedges.before('negation', { from, to });
   if (distance >= NEGATION_REACH) return OUT_OF_REACH;
-  // In `a non-smoking hotel`, the yes or no before the candidate takes the negation.
-  for (let at = from - 1; at >= 0 && hedges.before('negation', { from: at, to }) <= distance; at--)
-    if (nameAt[at]?.slot.isYesOrNo) return OUT_OF_REACH;
+  // A compound takes its negation, as in `non-stick steel`, and so does a yes or no: `no smoking hotel`.
+  for (let at = from - 1; at > 0 && hedges.before('negation', { from: at, to }) <= distance; at--) {
+    const isCompound = symbolBefore(pair, at) === '-' && pair.parser.isNegator(words[at - 1].term);
+    if (isCompound || nameAt[at]?.slot.isYesOrNo) return OUT_OF_REACH;
+  }
   return distance;
 }
 
@@ -80,16 +83,15 @@ const distanceTo =
   (before: HedgeKind[], after: HedgeKind[]): Reader<Candidate> =>
   (candidate, context) => {
     const { hedges } = context.pair;
-    // A yes or a no is read from the negation, and so is not in doubt because of it.
-    const skipped = candidate.value.truth === undefined ? undefined : 'negation';
     let least = OUT_OF_REACH;
+    const consider = (kind: HedgeKind, distance: number): void => {
+      if (distance >= least) return;
+      // A yes or a no is read from the negation, and so is not in doubt because of it.
+      if (kind === 'negation' ? candidate.value.truth === undefined : !candidate.slot.isUsual(kind)) least = distance;
+    };
     for (const kind of before)
-      if (kind !== skipped)
-        least = Math.min(
-          least,
-          kind === 'negation' ? afterNegation(candidate, context) : hedges.before(kind, candidate),
-        );
-    for (const kind of after) if (kind !== skipped) least = Math.min(least, hedges.after(kind, candidate));
+      consider(kind, kind === 'negation' ? afterNegation(candidate, context) : hedges.before(kind, candidate));
+    for (const kind of after) consider(kind, hedges.after(kind, candidate));
     return least;
   };
 
@@ -116,10 +118,12 @@ const edges: Group = {
   features: {
     // 3 in a range, dimensions or a pack; 2 in a code; 1 in a word.
     isPiece: lowers((candidate, { pair }) => {
-      const { words, tokens } = pair;
+      const { words } = pair;
       const { from, to } = candidate;
       const isInPack = to - from === 1 && words[from].term.unit && packAt(words, from);
-      if (isInPack || joinerOf(tokens, words[from].index - 1) || joinerOf(tokens, words[to - 1].index + 1)) return 3;
+      const piece = pieceOf(pair, candidate);
+      if (piece) return candidate.slot.isUsual(piece) ? 0 : 3;
+      if (isInPack) return 3;
       const isCount = (at: number): boolean => words[at].term.kind === 'number' && !words[at].term.unit;
       if (joinsCode(pair, from) && (isCount(from - 1) || words[from - 1].glued)) return 2;
       if (joinsCode(pair, to) && (isCount(to) || joinsCode(pair, to + 1))) return 2;
