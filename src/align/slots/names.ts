@@ -1,6 +1,7 @@
 // Where a text names a slot.
 import { abbreviates, phraseKey, type Range } from '../../text/compare.js';
 import { phrasesIn } from '../../text/languages/language.js';
+import type { Token } from '../../text/tokens.js';
 import { entryOf } from '../../util/frequencies.js';
 import type { ParsedPair, Parser } from '../parse.js';
 import type { Slot } from './slot.js';
@@ -30,15 +31,15 @@ export class NameIndex {
   private readonly suffixes: string[];
   /** The slots of bare numbers, with their names run together, by the name's first letter. */
   private readonly counted = new Map<string, { slot: Slot; letters: string }[]>();
+  /** The names that start or end with a stopword, as `In the box` and `Suitable for` do. */
+  private readonly withStopwords = new Map<Slot, Token[]>();
 
-  constructor(
-    slots: readonly Slot[],
-    private readonly parser: Parser,
-  ) {
+  constructor(slots: readonly Slot[], parser: Parser) {
     this.suffixes = phrasesIn(parser.language.negatingSuffixes);
     const entries = slots.map((slot) => {
       const { words } = parser.name(slot.data.name);
       const letters = phraseKey(words);
+      if (words[0]?.term.isStopword || words.at(-1)?.term.isStopword) this.withStopwords.set(slot, words);
       if (slot.forms.of('#') > 0.5) entryOf(this.counted, letters[0], () => []).push({ slot, letters });
       return [...new Set(words.flatMap(({ term }) => (term.isStopword ? [] : term.stem)))].map((stem) => {
         const [entry, users] = [{ slot, share: 0 }, entryOf(this.byStem, stem, () => [])];
@@ -79,8 +80,10 @@ export class NameIndex {
             to = at + 1;
           }
           if (coverage < LEAST_COVERAGE) continue;
-          const range = this.withStopwords(slot, { from, to }, pair);
-          keep({ ...range, slot, coverage, isLabel: isLabel(pair, range), isNegated: suffix !== undefined });
+          const name = this.withStopwords.get(slot);
+          const start = name ? edgeOf(name, words, from, -1) : from;
+          if (name) to = edgeOf(name, words, to - 1, 1) + 1;
+          keep({ from: start, to, slot, coverage, isLabel: isLabel(pair, start, to), isNegated: suffix !== undefined });
         }
       }
       const followsCount = from > 0 && words[from - 1].term.amount !== undefined && !words[from - 1].term.unit;
@@ -90,19 +93,6 @@ export class NameIndex {
           keep({ from, to: from + 1, slot, coverage: ABBREVIATED, isLabel: false, isNegated: false });
     }
     return found;
-  }
-
-  /** Takes in the stopwords at the ends of a name such as `In the box` or `Suitable for`. */
-  private withStopwords({ data }: Slot, { from, to }: Range, { words }: ParsedPair): Range {
-    const name = this.parser.name(data.name).words;
-    const isNext = (at: number, step: number): boolean => {
-      const place = name.findIndex(({ term }) => term.stem === words[at].term.stem);
-      const wanted = place < 0 ? undefined : name[place + step]?.term;
-      return wanted?.isStopword === true && wanted.stem === words[at + step]?.term.stem;
-    };
-    while (isNext(from, -1)) from--;
-    while (isNext(to - 1, 1)) to++;
-    return { from, to };
   }
 
   /** The next words of the clause, for as long as they are new and belong to some name. Stopwords are passed over. */
@@ -123,7 +113,15 @@ export class NameIndex {
   }
 }
 
-function isLabel({ words, tokens }: ParsedPair, { from, to }: Range): boolean {
+/** The last word, in the direction of `step`, to which the text goes on with the name's own stopwords. */
+function edgeOf(name: readonly Token[], words: readonly Token[], at: number, step: number): number {
+  let place = name.findIndex(({ term }) => term.stem === words[at].term.stem);
+  while (place >= 0 && name[(place += step)]?.term.isStopword && name[place].term.stem === words[at + step]?.term.stem)
+    at += step;
+  return at;
+}
+
+function isLabel({ words, tokens }: ParsedPair, from: number, to: number): boolean {
   const { index, line, clause } = words[to - 1];
   if (index + 2 >= tokens.length) return false;
   const { term, end } = tokens[index + 1];

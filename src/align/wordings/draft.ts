@@ -47,7 +47,8 @@ export class Drafts {
     const wordings = [...this.drafts.values()].filter(keeps).map(({ wording, uses, values = [] }): Wording => {
       const [usual = []] = [...groupsBy(values, (each) => each).values()].sort((a, b) => b.length - a.length);
       const value = usual.length >= Math.max(2, uses / 2) ? usual[0] : wording.value;
-      return { ...wording, value, tally: emptyTally(USES) };
+      const { words, slot, source, factor } = wording;
+      return { words, slot, source, tally: emptyTally(USES), value, factor };
     });
     return [...new Map(wordings.toReversed().map((wording) => [keyOf(wording), wording])).values()];
   }
