@@ -28,7 +28,7 @@ PARAMETERS = {
 TREES = {
     "candidate": (60, {"learning_rate": 0.22, "feature_fraction": 0.5, "max_depth": 5}),
     "stated": (130, {"learning_rate": 0.12, "feature_fraction": 0.3, "extra_trees": False}),
-    "change": (220, {"learning_rate": 0.08, "feature_fraction": 0.2}),
+    "change": (220, {"learning_rate": 0.07, "feature_fraction": 0.35, "num_leaves": 24, "max_depth": 7}),
 }
 # Some doubts are rare but decisive, and random thresholds on sampled features miss them. A few last trees read only those.
 DOUBT_TREES = 36
@@ -56,14 +56,15 @@ FEATURES = {
         wordingOverChance valueSpelled spelledShare isAbbreviation networkMean nameNear fromNegation fromHedge
         isPiece rarity slotSpelled claimed formShare numbersDiffer networkMargin wordingRedundancy itemSpelled
         supportShare slotAligned knownRival amountIsUnusual networkRival paraphraseCount
+        usageOverChance wordingPrecision networkPeak networkWhole framePrecision label position valueShare
     """.split(),
     # None says how many tables have the slot. Such features hold back the plain statements of a slot that is seldom filled.
     "change": """
         overRivals kind fromHedge quotedPrecision quotedFramePrecision support networkMean label spelledShare
         overOtherSlots oldWithinNew framePrecision wordingPrecision inTitle nameNear nameInside isListedElsewhere
-        formShare claimed frameOverChance nameIsPart fromWeakHedge otherNameBefore networkPeak valueSpelled
-        wordingRedundancy valueWords frameOpposed wordingOverChance slotListShare networkMargin numbersDiffer
-        matchCoverage slotSpelled supportShare isPiece amountIsUnusual supportInSameWords fromNegation overLonger
+        formShare claimed frameOverChance nameIsPart fromWeakHedge otherNameBefore position valueSpelled
+        wordingRedundancy valueWords wordingUsage wordingOverChance slotListShare networkMargin numbersDiffer
+        matchCoverage slotSpelled rarity isPiece amountIsUnusual supportInSameWords fromNegation overLonger
         networkWhole slotFitOverShare lengthIsUnusual endsClause slotNovelty slotNamed usageOverChance networkRival
         paraphraseCount itemSpelled
     """.split(),

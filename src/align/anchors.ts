@@ -24,6 +24,9 @@ const ALLOWED_AT = 0.3;
 /** Words with a lower lift are about as common without the value. */
 const LEAST_LIFT = 2;
 
+/** A longer text has many words that only go with a value, as `tweeter` does with `coaxial`. None of them fixes a label. */
+const SHORT_TEXT_WORDS = 60;
+
 const takesThePlace = (wording: Wording, slot: Slot): boolean =>
   redundancyOf(wording, slot.spelledShare) < TAKES_THE_PLACE;
 
@@ -113,8 +116,9 @@ function claimsOf(item: ParsedItem, hits: readonly Hit[], pair: ParsedPair, lexi
     places.push({ from: match.from, to: match.to, evidence, weight: match.fit === 'exact' ? 1 : 0.8 });
   }
   for (const { hit, isOwn } of places.length ? [] : read) {
-    if (isOwn && takesThePlace(hit.wording, slot))
-      places.push({ from: hit.from, to: hit.to, evidence: overChance(hit), weight: 0.6 });
+    if (!isOwn || !takesThePlace(hit.wording, slot)) continue;
+    const evidence = pair.words.length > SHORT_TEXT_WORDS ? 0 : overChance(hit);
+    places.push({ from: hit.from, to: hit.to, evidence, weight: 0.6 });
   }
   const least = Math.max(FIRM_AT, ...places.map(({ evidence }) => evidence / 2));
   return places.map(({ from, to, evidence, weight }) => {

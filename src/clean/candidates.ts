@@ -2,7 +2,7 @@
 // wordings, from L2GA, from the table's own values, and from beside the slots' names.
 import type { Span } from '../align/alignment.js';
 import { agrees, holds } from '../align/matching.js';
-import type { ParsedItem } from '../align/parse.js';
+import type { ParsedItem, ParsedPair } from '../align/parse.js';
 import type { NameMatch } from '../align/slots/names.js';
 import { LISTINGS, type Slot } from '../align/slots/slot.js';
 import { countOf } from '../align/tally.js';
@@ -61,7 +61,7 @@ export function candidatesOf(context: PairContext): Candidate[] {
     if (!items.length) continue;
     candidate.item =
       items.find((item) => holds(item, candidate.value)) ??
-      items.find((item) => item.matches.some((match) => match === candidate.match) || isPartOf(candidate, item));
+      items.find((item) => item.matches.some((match) => match === candidate.match) || isPartOf(candidate, item, pair));
   }
   // Words that are a part of another value do not state the item's.
   return found.all.filter((each) =>
@@ -72,8 +72,11 @@ export function candidatesOf(context: PairContext): Candidate[] {
 const givesValue = ({ filler, wording }: Hit): boolean => !filler || wording.value !== undefined;
 
 /** True if the value says nothing that the item's does not: `Series 5` of `Series 5 Home`, or 15 of 15.6. */
-const isPartOf = ({ value }: Candidate, { value: own }: ParsedItem): boolean =>
-  own.truth === undefined && shareWithin(value.words, own.words) === 1;
+function isPartOf({ from, to, value }: Candidate, { value: own }: ParsedItem, { words }: ParsedPair): boolean {
+  // The text says how exact a figure is, however tables spell it.
+  const isSameWord = to - from === 1 && value.words.length === 1 && value.words[0].term.key === words[from].term.key;
+  return own.truth === undefined && shareWithin(isSameWord ? [words[from]] : value.words, own.words) === 1;
+}
 
 /** What only the pair's own fold has shown is not known to it. */
 function isKnown(wording: Wording, context: PairContext): boolean {
@@ -99,7 +102,7 @@ function addMatches(item: ParsedItem, slot: Slot, found: CandidateSet, { pair }:
   for (const match of item.matches.slice(0, MAX_MATCHES)) {
     const isWhole = match.coverage === 1 && !item.value.members.length;
     for (const candidate of found.add(slot, match, isWhole ? item.value : undefined, true))
-      if (agrees(item, match, candidate.value, pair) || isPartOf(candidate, item)) candidate.match = match;
+      if (agrees(item, match, candidate.value, pair) || isPartOf(candidate, item, pair)) candidate.match = match;
   }
 }
 

@@ -56,9 +56,9 @@ export function planOf(settings: TrainSettings, corpus: { tokens: number; slots:
     batchTokens: Math.min(512, Math.max(128, corpus.tokens / 128)),
     margin: localModel ? 0.1 : 0,
     dropout: 0.2,
-    hiddenItems: ours ? 0.5 : 0,
+    hiddenItems: ours ? 0.75 : 0,
     unknownPenalty: ours ? -0.6 : 0,
-    unmatchedShare: ours ? 0.3 : 1,
+    unmatchedShare: ours ? 0.15 : 1,
   };
   // A large corpus needs little more reading than a small one; one with many slots needs more.
   const tokensToRead = Math.max(8e5, 4.5e5 * Math.min(2.5, Math.sqrt(corpus.slots / 8)));

@@ -15,7 +15,7 @@ import type { TrainOptions, TrainSettings } from './types.js';
 const wordDropoutOf =
   (pairs: number[]) =>
   (id: number): number =>
-    id ? 0.08 + 1.5 / (1.5 + pairs[id - 1]) : 0;
+    id ? 0.1 + 3 / (3 + pairs[id - 1]) : 0;
 
 /** The training of one network, in stages that share one schedule. */
 export class TrainingRun {

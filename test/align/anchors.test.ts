@@ -54,3 +54,21 @@ it('words are a paraphrase only of the slot that they foretell best', () => {
   const meanings = lexicon.data.wordings.filter(({ words }) => words.join() === 'tourer').map(({ value }) => value);
   expect(meanings).toEqual(['estate']);
 });
+
+it("a slot's value and name that a table has under another slot still state their own", () => {
+  const { firm } = learned(200, (i) => {
+    const Memory = `${[8, 16, 32][i % 3]} GB`;
+    const Colour = i % 10 ? ['red', 'blue'][i % 2] : `${Memory} memory`;
+    return pairOf(`Slate ${i}, ${Memory} memory, ${['red', 'blue'][i % 2]}.`, { Memory, Colour });
+  });
+  expect(firm('Slate, 16 GB memory.', { Memory: '16 GB', Colour: '16 GB memory' })).toContain('16 GB: Memory');
+});
+
+it('words that foretell a value fix a label in a short text, and not in a long one', () => {
+  const { firm } = learned(400, (i) => {
+    const body = ['estate', 'saloon', 'coupe', 'van'][i % 4];
+    return pairOf(`Car ${i}, ${i % 5 ? ['Tourer', 'Limo', 'Sport', 'Cargo'][i % 4] : body}`, { body });
+  });
+  expect(firm('A Tourer.', { body: 'estate' })).toEqual(['Tourer: body']);
+  expect(firm(`A Tourer. ${'It is in good order. '.repeat(20)}`, { body: 'estate' })).toEqual([]);
+});

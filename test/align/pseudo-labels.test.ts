@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { learnLexicon } from '../../src/align/learn-lexicon.js';
 import { settle } from '../../src/align/matching.js';
 import { Parser } from '../../src/align/parse.js';
-import { exactLabels } from '../../src/align/pseudo-labels.js';
+import { exactLabels, informedLabels } from '../../src/align/pseudo-labels.js';
 
 function labelsOf(text, table, distant = false) {
   const parser = new Parser();
@@ -20,6 +20,18 @@ it('a matched word is fixed, a stopword is NULL, and any other word is unknown',
 
 it('the longer match wins a conflict', () => {
   expect(labelsOf('Red Fox flask', { brand: 'Red Fox', colour: 'Red' })).toBe('brand brand ?');
+});
+
+it('a table is evidence against a slot that it lacks only as far as tables like it have the slot', () => {
+  const parser = new Parser();
+  const pairOf = (...slots) => parser.parse({ text: 'Oddny', mr: slots.map((slot) => ({ slot, value: 'any' })) });
+  const { lexicon } = learnLexicon(
+    Array.from({ length: 100 }, (_, i) => (i % 2 ? pairOf('dial', 'strap') : pairOf('brand', 'fabric', 'sleeve'))),
+  );
+  const propensityOfBrand = (pair) =>
+    informedLabels(lexicon.match(pair), [], lexicon).propensities()[lexicon.indexOf('brand')];
+  expect(propensityOfBrand(pairOf('fabric', 'sleeve'))).toBeGreaterThan(0.9);
+  expect(propensityOfBrand(pairOf('dial', 'strap'))).toBeLessThan(0.1);
 });
 
 it('settling covers as many words as any choice of matches could', () => {

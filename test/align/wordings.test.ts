@@ -116,6 +116,7 @@ describe('a value that says no more than the table is no new value', () => {
     ['Slate with Orbit 7', 'System', 'Orbit 7 Pro', []],
     ['Slate with Orbit 8', 'System', 'Orbit 7 Pro', ['Orbit 8']],
     ['Slate, 15 in screen', 'Screen', '15.6 in', []],
+    ['Slate, 15.0 in screen', 'Screen', '15.6 in', ['15 in']],
     ['Slate, 14 in screen', 'Screen', '15.6 in', ['14 in']],
     ['Slate, launched 2021', 'Launched', '2021-10-25', []],
     ['Slate, launched 25 October 2021', 'Launched', '10/25/2021', []],
@@ -126,4 +127,11 @@ describe('a value that says no more than the table is no new value', () => {
     expect(all.length).toBeGreaterThan(0);
     expect(all.filter(({ item }) => !item).map((each) => each.value.text)).toEqual(expected);
   });
+});
+
+it("another of the tables' values is a new one, though it has most of the item's words", () => {
+  const metals = ['18k rose gold', '18k yellow gold', 'platinum'];
+  const { candidates } = learned(many(60, (i) => pairOf(`Ring ${i} in ${metals[i % 3]}`, { Metal: metals[i % 3] })));
+  const found = candidates(pairOf('A ring in 18k yellow gold', { Metal: '18k rose gold' }), 'Metal');
+  expect(found.map(({ value, item }) => [value.text, item])).toEqual([['18k yellow gold', undefined]]);
 });

@@ -5,7 +5,7 @@ import { train } from '../../src/model/train.js';
 
 const models = {};
 beforeAll(async () => {
-  for (const name of ['bikes', 'inns']) models[name] = await train(WRITTEN[`written-${name}`](500, 21), { epochs: 8 });
+  for (const name of ['bikes', 'inns']) models[name] = await train(WRITTEN[`written-${name}`](500, 21));
 });
 
 function findingsFor(name, text, slot, value, others = {}) {
@@ -84,6 +84,10 @@ describe('negation', () => {
     ['not dog friendly', 'dogFriendly', 'yes', 'contradicted no'],
     ['pets are not permitted', 'dogFriendly', 'no', 'supported'],
   ])('"%s", %s: %s', (text, slot, value, expected) => expect(inn(text, slot, value)).toBe(expected));
+
+  it('a negation that opens a compound reaches no further', () => {
+    expect(bike('non-slip Drive 450 motor', 'Motor', 'Drive 450')).toBe('supported');
+  });
 
   it('a negation that a yes or no takes reaches no further', () => {
     expect(inn('a non dog-friendly seaside inn', 'setting', 'seaside')).toBe('supported');

@@ -15,11 +15,11 @@ type Group = FeatureGroup<Candidate>;
 const ofWording =
   (
     role: 'wording' | 'frame' | 'quotedWording' | 'quotedFrame',
-    read: (wording: Wording, fold: number, candidate: Candidate) => number,
+    read: (wording: Wording, fold: number, candidate: Candidate, context: PairContext) => number,
   ): Reader<Candidate> =>
   (candidate, context) => {
     const wording = candidate[role];
-    return wording && read(wording, context.foldFor(wording), candidate);
+    return wording && read(wording, context.foldFor(wording), candidate, context);
   };
 
 /** The share of the slot's tables that have the value, whatever their texts say. */
@@ -29,6 +29,12 @@ const chanceOf = ({ listings, slot }: Candidate, fold: number): number =>
 function overChance(wording: Wording, fold: number, candidate: Candidate): number {
   const chance = chanceOf(candidate, fold);
   return (precisionOf(wording, fold) - chance) / (1 - chance);
+}
+
+/** The log of how much commoner the value is in tables whose text has the words than in all. */
+function usageOverChance({ tally }: Wording, fold: number, { listings }: Candidate, { lexicon }: PairContext): number {
+  const share = (countOf(listings, LISTINGS.listed, fold) + 0.5) / (lexicon.data.pairs * (1 - 1 / FOLDS));
+  return Math.log((countOf(tally, USES.agreed, fold) + 0.5) / (countOf(tally, USES.found, fold) * share + 0.5));
 }
 
 const spanOf = ({ from, to }: Candidate, { pair }: PairContext): Token[] => pair.words.slice(from, to);
@@ -42,15 +48,7 @@ const tables: Group = {
   features: {
     wordingPrecision: raises(ofWording('wording', precisionOf)),
     wordingUsage: raises(ofWording('wording', usageOf)),
-    // The log of how much commoner the value is in tables whose text has the words than in all.
-    usageOverChance: raises((candidate, context) => {
-      const { wording, listings } = candidate;
-      if (!wording) return undefined;
-      const fold = context.foldFor(wording);
-      const share = (countOf(listings, LISTINGS.listed, fold) + 0.5) / (context.lexicon.data.pairs * (1 - 1 / FOLDS));
-      const [agreed, found] = [countOf(wording.tally, USES.agreed, fold), countOf(wording.tally, USES.found, fold)];
-      return Math.log((agreed + 0.5) / (found * share + 0.5));
-    }),
+    usageOverChance: raises(ofWording('wording', usageOverChance)),
     wordingOverChance: raises(ofWording('wording', overChance)),
     wordingRedundancy: lowers(
       ofWording('wording', (wording, fold, { slot }) => redundancyOf(wording, slot.spelledShare, fold)),
@@ -74,11 +72,6 @@ const surroundings: Group = {
     framePrecision: raises(ofWording('frame', precisionOf)),
     frameUsage: raises(ofWording('frame', usageOf)),
     frameOverChance: raises(ofWording('frame', overChance)),
-    frameOpposed: lowers(
-      ofWording('frame', ({ tally }, fold) =>
-        shareOf(countOf(tally, USES.opposed, fold), countOf(tally, USES.listed, fold)),
-      ),
-    ),
   },
 };
 
