@@ -1,6 +1,6 @@
 import type { ParsedItem, Value } from '../align/parse.js';
-import { formOf, LISTINGS, type Slot } from '../align/slots/slot.js';
-import { countOf, type Tally } from '../align/tally.js';
+import { formOf, type Slot } from '../align/slots/slot.js';
+import type { Tally } from '../align/tally.js';
 import { type Hit, valueAt, valueOf } from '../align/wordings/hits.js';
 import { precisionOf, type Wording } from '../align/wordings/table.js';
 import type { Range } from '../text/compare.js';
@@ -90,17 +90,6 @@ export class CandidateSet {
     (this.byStart[range.from] ??= []).push(candidate);
     this.all.push(candidate);
     return [candidate];
-  }
-
-  /** True for a bare number whose words also give the slot a quantity that more tables have: `512` beside `512 GB`. */
-  lacksUnit({ from, to, slot, value, listings }: Candidate): boolean {
-    if (value.words.length !== 1 || value.words[0].term.kind !== 'number' || value.words[0].term.unit) return false;
-    const isFuller = (other: Candidate): boolean =>
-      other.slot === slot &&
-      other.to === to &&
-      other.value.words[0]?.term.unit !== undefined &&
-      countOf(other.listings, LISTINGS.listed) > countOf(listings, LISTINGS.listed);
-    return this.byStart[from]?.some(isFuller) ?? false;
   }
 
   private find(slot: Slot, range: Range, value: Value | undefined): Candidate[] {

@@ -9,8 +9,7 @@ import { countOf } from '../align/tally.js';
 import { type Filler, fillersIn, isNumberBlank } from '../align/wordings/blanks.js';
 import { type Hit, ownMatches, valueOf } from '../align/wordings/hits.js';
 import { precisionOf, usageOf, USES, type Wording } from '../align/wordings/table.js';
-import { overlaps, type Range } from '../text/compare.js';
-import type { Match } from '../text/search.js';
+import type { Range } from '../text/compare.js';
 import { joinsCode, symbolBefore } from '../text/figures.js';
 import { shareWithin } from '../text/relation.js';
 import { type Candidate, CandidateSet } from './candidate-set.js';
@@ -19,12 +18,12 @@ import type { PairContext } from './context.js';
 // These bounds save the scorer's time. The benchmark's ceiling counts what they lose.
 
 /** A run of words with this marginal for a slot is a candidate; with the lower one, a wording among them is. */
-const LEAST_MARGINAL = { span: 0.05, wording: 0.01 };
+const LEAST_MARGINAL = { span: 0.1, wording: 0.03 };
 /** Without L2GA's backing, a wording needs this precision. */
 const LEAST_PRECISION = { spelling: 0.15, blank: 0.4, paraphrase: 0.9, quote: 0.15 };
 /** And of all the texts that have it, this share of tables must have its value. */
 const LEAST_USAGE = 0.015;
-const MAX_MATCHES = 8;
+const MAX_MATCHES = 5;
 const MAX_SPAN_WORDS = 12;
 
 export function candidatesOf(context: PairContext): Candidate[] {
@@ -35,16 +34,9 @@ export function candidatesOf(context: PairContext): Candidate[] {
   // Those that give a value come first, so that the others add to their evidence.
   const [giving, plain] = [hits.filter(givesValue), hits.filter((hit) => !givesValue(hit))];
   for (const hit of giving) if (isPromising(hit, context)) found.addHit(hit);
-  const rivalled = new Map<ParsedItem, Match[]>();
   for (const [slot, items] of context.items) {
     for (const item of items) {
-      const own = ownMatches(item, giving, pair);
-      if (own.length < item.matches.length)
-        rivalled.set(
-          item,
-          item.matches.filter((match) => !own.includes(match)),
-        );
-      item.matches = own;
+      item.matches = ownMatches(item, giving, pair);
       addMatches(item, slot, found, context);
     }
   }
@@ -63,10 +55,7 @@ export function candidatesOf(context: PairContext): Candidate[] {
       items.find((item) => holds(item, candidate.value)) ??
       items.find((item) => item.matches.some((match) => match === candidate.match) || isPartOf(candidate, item, pair));
   }
-  // Words that are a part of another value do not state the item's.
-  return found.all.filter((each) =>
-    each.item ? !rivalled.get(each.item)?.some((match) => overlaps(match, each)) : !found.lacksUnit(each),
-  );
+  return found.all;
 }
 
 const givesValue = ({ filler, wording }: Hit): boolean => !filler || wording.value !== undefined;

@@ -11,7 +11,7 @@ import { batchesOf, ItemTable, type Passage, passagesOf } from './passages.js';
 
 const BATCH_TOKENS = 1536;
 /** Narrower than in training: a label that is far less likely than a token's best changes no finding. */
-const BEAM = { width: 4, depth: 7 };
+const BEAM = { width: 3, depth: 6 };
 /**
  * Section 4.1: the local model gives a word to an item above this similarity. Eq. 5 fixes only the differences between
  * similarities, and all may drift below 0, so ours is counted from the word's mean over its MR.
