@@ -10,7 +10,7 @@ import { type Filler, fillersIn, isNumberBlank } from '../align/wordings/blanks.
 import { type Hit, ownMatches, valueOf } from '../align/wordings/hits.js';
 import { precisionOf, usageOf, USES, type Wording } from '../align/wordings/table.js';
 import type { Range } from '../text/compare.js';
-import { joinsCode, symbolBefore } from '../text/figures.js';
+import { joinsCode } from '../text/figures.js';
 import { shareWithin } from '../text/relation.js';
 import { type Candidate, CandidateSet } from './candidate-set.js';
 import type { PairContext } from './context.js';
@@ -99,11 +99,10 @@ function addMatches(item: ParsedItem, slot: Slot, found: CandidateSet, { pair }:
 const COMMON_SHARE = 0.1;
 
 /** Proposes what stands after a slot's name, and before it. Beside a part of a name, that is only a number. */
-function addBeside(name: NameMatch, fillers: Filler[][], found: CandidateSet, { pair, nameAt }: PairContext): void {
+function addBeside(name: NameMatch, fillers: Filler[][], found: CandidateSet, { pair }: PairContext): void {
   const { words, hedges, parser } = pair;
   const { slot, isLabel } = name;
   if (slot.isYesOrNo) return void found.add(slot, name, parser.truthValue(hedges.isAffirmed(name) !== name.isNegated));
-  const isWhole = (each: NameMatch | undefined): boolean => each !== undefined && each.coverage > 0.99;
   const isNear = (at: number): boolean => at >= 0 && at < words.length && words[at].clause === words[name.from].clause;
 
   if (slot.numberShare >= COMMON_SHARE) {
@@ -123,7 +122,7 @@ function addBeside(name: NameMatch, fillers: Filler[][], found: CandidateSet, { 
       }
     }
   }
-  if (!isLabel && (!isWhole(name) || slot.numberShare > 1 - COMMON_SHARE)) return;
+  if (!isLabel && (name.coverage < 0.99 || slot.numberShare > 1 - COMMON_SHARE)) return;
   let next = name.to;
   while (!isLabel && next < name.to + 2 && isNear(next) && words[next].term.isStopword) next++;
   if (next < words.length && (isLabel || isNear(next)))
@@ -131,16 +130,6 @@ function addBeside(name: NameMatch, fillers: Filler[][], found: CandidateSet, { 
   for (let from = name.from - 1; !isLabel && from >= name.from - 2 && isNear(from); from--)
     for (const filler of fillers[from])
       if (filler.to === name.from && !isNumberBlank(filler.kind)) found.add(slot, filler);
-
-  // In a pasted table, a value runs up to the next name: `Fabric care Hand wash Colour Red`.
-  const isEnd = (at: number): boolean =>
-    at === words.length ||
-    '.\n'.includes(symbolBefore(pair, at) || ' ') ||
-    (nameAt[at]?.from === at && isWhole(nameAt[at]));
-  if (isLabel || !isNear(name.to) || isEnd(name.to) || words[name.from].term.shape[0] !== 'A') return;
-  let to = name.to + 1;
-  while (to < name.to + MAX_SPAN_WORDS && !isEnd(to)) to++;
-  if (isEnd(to)) found.add(slot, { from: name.to, to });
 }
 
 /** A span without its doubtful edges, and with the rest of any code that it cuts into. */
