@@ -28,7 +28,7 @@ PARAMETERS = {
 TREES = {
     "candidate": (60, {"learning_rate": 0.22, "feature_fraction": 0.5, "max_depth": 5}),
     "stated": (130, {"learning_rate": 0.12, "feature_fraction": 0.3, "extra_trees": False}),
-    "change": (220, {"learning_rate": 0.07, "feature_fraction": 0.35, "num_leaves": 24, "max_depth": 7}),
+    "change": (264, {"learning_rate": 0.06, "feature_fraction": 0.35, "num_leaves": 24, "max_depth": 7}),
 }
 # Some doubts are rare but decisive, and random thresholds on sampled features miss them. A few last trees read only those.
 DOUBT_TREES = 36
@@ -77,7 +77,7 @@ ORIGIN_WEIGHTS = {
     "planted": 0.1,
     "decoyed": 1.5,
     "hedged": 0.6,
-    "appended": 0.2,
+    "appended": 0.5,
     "renamed": 0.5,
     "misread": 0.6,
     "borrowed": 0.5,

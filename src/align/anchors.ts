@@ -24,7 +24,7 @@ const ALLOWED_AT = 0.3;
 /** Words with a lower lift are about as common without the value. */
 const LEAST_LIFT = 2;
 
-/** A longer text has many words that only go with a value, as `tweeter` does with `coaxial`. None of them fixes a label. */
+/** A longer text has many words that only go with a value, as `saddle` does with `leather`. None of them fixes a label. */
 const SHORT_TEXT_WORDS = 60;
 
 const takesThePlace = (wording: Wording, slot: Slot): boolean =>
@@ -42,8 +42,8 @@ export function anchorsOf(pair: ParsedPair, lexicon: Lexicon): Anchor[] {
   const toOwner = ownerFinder(pair, hits, names, lexicon);
   const claims = pair.items.flatMap((item) => claimsOf(item, hitsOf.get(item.slot) ?? [], pair, lexicon)).map(toOwner);
   const settled = new Set(settle(claims, pair.words.length));
-  // A maker's name inside a model's name loses its words, but its slot is stated all the same. So is a size inside
-  // another slot's `64GB RAM`, which has the size's own name too.
+  // A maker's name inside a model's name loses its words, but its slot is stated all the same. So is the capacity
+  // where a seller has put `500 ml capacity` under another slot too.
   const isShared = (claim: Anchor, slot = lexicon.slots[claim.slot]): boolean =>
     [...settled].some(
       (other) =>
@@ -60,8 +60,8 @@ export function anchorsOf(pair: ParsedPair, lexicon: Lexicon): Anchor[] {
 }
 
 /**
- * Moves an anchor to the slot that its word belongs to, where the wordings of two slots have it, and the text names only the other and
- * gives it no value elsewhere: the `low` of `low price` is no rating.
+ * Where the wordings of two slots have a word, moves its anchor to the one that is named beside it, unless the text gives
+ * that one a value elsewhere: the `low` of `low price` is no rating.
  */
 function ownerFinder(
   pair: ParsedPair,

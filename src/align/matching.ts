@@ -57,7 +57,7 @@ export function agrees(item: ParsedItem, range: Range, value: Value, { words }: 
   );
   if (!isBest || shareWithin(words.slice(range.from, range.to), value.words) < 1) return false;
   if (best === 1 || shareWithin(value.words, item.value.words) === 1) return true;
-  // `18k yellow gold` has most of `18k rose gold`, and is another of the tables' values.
+  // `light oak veneer` has most of `light ash veneer`. If tables have both, they are two values.
   const isFromTables = value.words[0] !== words[range.from];
   return !isFromTables && !numbersDiffer(item.value.words, value.words);
 }

@@ -53,7 +53,7 @@ export function fixedLabels(pair: ParsedPair, path: readonly number[]): PseudoLa
 /** Every table is some evidence against a slot that it lacks, or unknown words would drift to any such slot. */
 const LEAST_PROPENSITY = 0.05;
 
-/** Tables of watches may never have a brand. That says nothing of their texts, which the network must not learn to ignore. */
+/** If tables of watches never have a brand, their texts are no evidence that an opening word is not one. */
 function propensitiesOf({ items }: ParsedPair, lexicon: Lexicon): number[] {
   const propensities = lexicon.slots.map(lexicon.fitsBeside(items));
   for (const { slot, value } of items)

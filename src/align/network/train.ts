@@ -126,7 +126,7 @@ export class NetworkTrainer {
   ): Constraint {
     const penalties = new Float32Array(this.network.labels.size + 1);
     const unknown = penalties.map(() => this.hyperparameters.unknownPenalty);
-    // The penalty is the log of the chance that matching misses a stated value. It misses all that the table lacks.
+    // A penalty is the log of the chance that a stated value gets no label. To get one, it must be in the table and be found.
     const found = 1 - Math.exp(this.hyperparameters.unknownPenalty);
     propensities?.().forEach((propensity, slot) => {
       const label = labelOf[slot];

@@ -143,6 +143,7 @@ export class Slot {
     return Math.abs(logLengthOf(value) - this.lengths.mean) / this.lengths.spread;
   }
 
+  /** `mark` is a kind of hedge, or what `pieceOf` gives. */
   isUsual(mark: string): boolean {
     return this.data.usualMarks?.includes(mark) ?? false;
   }

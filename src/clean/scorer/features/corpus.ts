@@ -127,6 +127,18 @@ export const paraphrase: Group = {
 /** `4G` is a network, and `2.5Gb` is bits, as often as either is a size. */
 const AMBIGUOUS_UNIT = /(?:[\d ][A-Z]b?|in|['’])$/;
 
+/** With a lower share of a slot's values, a unit was matched by chance. */
+const RARE_FORM = 0.03;
+/** In spreads from the slot's usual amount: further off than any amount in the right unit. */
+const OTHER_MEASURE = 50;
+
+/** True for a quantity of a kind that the slot does not hold, as `3 minutes` is no count of beds. */
+function isOtherMeasure(candidate: Candidate, context: PairContext): boolean {
+  const { slot, frame, from, to } = candidate;
+  const isMeasured = to - from === 1 && slot.amounts.size > 0 && frame?.factor === undefined;
+  return isMeasured && slot.forms.of(formOf(spanOf(candidate, context))) < RARE_FORM;
+}
+
 const familiarity: Group = {
   inFavour: 'tables have such a value for this slot',
   against: 'it is not the kind of value that tables give this slot',
@@ -147,10 +159,13 @@ const familiarity: Group = {
         ? slot.forms.of(formOf(spanOf(candidate, context)))
         : undefined;
     }),
-    amountIsUnusual: lowers(({ value: { words }, slot, to }, { pair }) => {
+    amountIsUnusual: lowers((candidate, context) => {
+      const { value, slot, to } = candidate;
+      const { words } = value;
+      const { unit, surface } = context.pair.words[to - 1].term;
+      if (unit && isOtherMeasure(candidate, context)) return OTHER_MEASURE;
       const usual = words.length ? slot.amounts.get(words[0].term.unit?.base ?? '') : undefined;
       if (!usual) return undefined;
-      const { unit, surface } = pair.words[to - 1].term;
       const spreads = Math.abs(logAmountOf(words[0].term) - usual[0]) / usual[1];
       return unit && AMBIGUOUS_UNIT.test(surface) ? 2 * spreads : spreads;
     }),
