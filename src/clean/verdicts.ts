@@ -21,7 +21,7 @@ export interface RawFinding {
 
 /** Less likely changes are not worth the reader's time. */
 export const REPORT_AT = 0.25;
-const SUPPORT_AT = 0.5;
+const EVEN_ODDS = 0.5;
 
 export interface Judge {
   /** That the change is right, or that the item is not stated. */
@@ -73,7 +73,7 @@ export function findingsOf({ items, changes }: Questions, judge: Judge, options:
       made.push(change);
       return findingOf({ ...change.question, item: question.item }, item, 'contradicted', change.probability);
     }
-    if (stated >= SUPPORT_AT) return findingOf(question, item, 'supported', stated);
+    if (stated >= EVEN_ODDS) return findingOf(question, item, 'supported', stated);
     if (question.slot.index >= 0) return findingOf(question, item, 'unmentioned', 1 - stated);
     const reason = 'the model never saw this slot, and the value is not in the text';
     return {
@@ -89,8 +89,11 @@ export function findingsOf({ items, changes }: Questions, judge: Judge, options:
 
   const additions: Change[] = [];
   for (const change of likely.filter(({ question }) => question.kind === 'add')) {
-    // A review lists weak changes too, and one of those must not hide a likelier addition.
-    const rivals = made.filter(({ probability }) => probability >= Math.min(REPORT_AT, change.probability));
+    // A doubtful replacement must not hide a likelier addition. In its own slot it may, or a value could be written twice.
+    const rivals = made.filter(({ question, probability }) => {
+      const doubtfulBelow = question.slot === change.question.slot ? REPORT_AT : EVEN_ODDS;
+      return probability >= Math.min(doubtfulBelow, change.probability);
+    });
     if (![...rivals, ...additions].some((other) => clash(other.question, change.question))) additions.push(change);
   }
   return findings.concat(

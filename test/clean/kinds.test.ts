@@ -122,7 +122,7 @@ describe('quantities', () => {
 
   it('a small number is surely stated beside its noun, and doubted where it stands by chance', () => {
     expect(chanceStated('each room has 3 bunks', 'bunks', '3')).toBeGreaterThan(0.9);
-    expect(chanceStated('3 minutes from the bus', 'bunks', '3')).toBeLessThan(0.8);
+    expect(chanceStated('3 minutes from the bus', 'bunks', '3')).toBeLessThan(0.7);
   });
 });
 
