@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { ReadListeners, ReadOptions } from '../files/input.js';
 import { readPairs } from '../files/read-pairs.js';
 import { train } from '../model/train.js';
@@ -5,6 +6,7 @@ import type { Model, ModelInfo, SlotReport, TrainSettings } from '../model/types
 import { loadBackend } from '../nn/backend.js';
 import { languageName } from '../text/languages/code.js';
 import { LANGUAGES } from '../text/languages/index.js';
+import { NO_PRETENURING } from '../util/subprocess.js';
 import { startProgress } from './progress.js';
 import { countOf, say, tableOf } from './terminal.js';
 
@@ -13,6 +15,7 @@ export async function trainOnFiles(
   reading: ReadOptions & ReadListeners,
   settings: TrainSettings,
 ): Promise<Model> {
+  setFlagsFromString(NO_PRETENURING);
   const { notice } = await loadBackend();
   if (notice) say(notice);
   const progress = startProgress('Training');

@@ -17,6 +17,12 @@ export interface AskOptions<Progress> {
   onProgress?: (progress: Progress) => void;
 }
 
+/**
+ * Once a helper has made lists that last, V8 puts all of its later ones straight into the old heap. Counting makes millions
+ * that die at once, so that would double the memory of training.
+ */
+export const NO_PRETENURING = '--no-allocation-site-pretenuring';
+
 /** The parent's end. */
 export class Subprocess {
   readonly #child: ChildProcess;
@@ -34,7 +40,7 @@ export class Subprocess {
     // The child's stdout goes to stderr, since the parent's stdout may be carrying data.
     this.#child = fork(program, [String(process.pid)], {
       // Nearly all that a batch allocates dies with it. With room to, it does so before it is ever copied.
-      execArgv: ['--max-semi-space-size=32'],
+      execArgv: ['--max-semi-space-size=32', NO_PRETENURING],
       serialization: 'advanced',
       stdio: ['ignore', 2, 2, 'ipc'],
     });
