@@ -40,7 +40,7 @@ export class Subprocess {
     // The child's stdout goes to stderr, since the parent's stdout may be carrying data.
     this.#child = fork(program, [String(process.pid)], {
       // Nearly all that a batch allocates dies with it. With room to, it does so before it is ever copied.
-      execArgv: ['--max-semi-space-size=32', NO_PRETENURING],
+      execArgv: ['--max-semi-space-size=32', ...(purpose === 'training' ? [NO_PRETENURING] : [])],
       serialization: 'advanced',
       stdio: ['ignore', 2, 2, 'ipc'],
     });
