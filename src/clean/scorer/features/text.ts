@@ -120,10 +120,9 @@ const edges: Group = {
     isPiece: lowers((candidate, { pair }) => {
       const { words } = pair;
       const { from, to } = candidate;
-      const isInPack = to - from === 1 && words[from].term.unit && packAt(words, from);
       const piece = pieceOf(pair, candidate);
       if (piece) return candidate.slot.isUsual(piece) ? 0 : 3;
-      if (isInPack) return 3;
+      if (to - from === 1 && words[from].term.unit && packAt(words, from)) return 3;
       const isCount = (at: number): boolean => words[at].term.kind === 'number' && !words[at].term.unit;
       if (joinsCode(pair, from) && (isCount(from - 1) || words[from - 1].glued)) return 2;
       if (joinsCode(pair, to) && (isCount(to) || joinsCode(pair, to + 1))) return 2;
